@@ -16,8 +16,8 @@ import (
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
-	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/shell"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -98,7 +98,7 @@ func (q CalendarQuery) zoneOffer(ctx context.Context, google *gcp.Session, zone 
 		return offer
 	}
 	asked := string(offer.exchanges[0].RequestBody.Bytes)
-	if strings.Contains(asked, input.FormatTime(q.Earliest)) && strings.Contains(asked, input.FormatTime(q.Latest)) {
+	if strings.Contains(asked, times.Format(q.Earliest)) && strings.Contains(asked, times.Format(q.Latest)) {
 		return offer
 	}
 	q.Relative = nil
@@ -159,14 +159,14 @@ func (q CalendarQuery) spec(zones []string, from time.Time) beta.FutureResources
 	} else {
 		target.SpecificSkuResources = &beta.FutureResourcesSpecSpecificSKUResources{MachineType: q.Shape.MachineType, InstanceCount: int64(q.Shape.Nodes)}
 	}
-	reserved := seconds(time.Duration(q.Days) * input.Day)
+	reserved := seconds(time.Duration(q.Days) * times.Day)
 	return beta.FutureResourcesSpec{
 		DeploymentType:  "DENSE",
 		LocationPolicy:  &beta.FutureResourcesSpecLocationPolicy{Locations: locations},
 		TargetResources: target,
 		TimeRangeSpec: &beta.FlexibleTimeRange{
 			MinDuration: reserved, MaxDuration: reserved,
-			StartTimeNotEarlierThan: input.FormatTime(from), StartTimeNotLaterThan: input.FormatTime(q.Latest),
+			StartTimeNotEarlierThan: times.Format(from), StartTimeNotLaterThan: times.Format(q.Latest),
 		},
 	}
 }

@@ -20,12 +20,44 @@ const (
 // Paths lists every path, in the order that a job prefers them.
 var Paths = []Path{Reservation, Calendar, FlexStart, OnDemand, Spot}
 
-// Title is the path's name in prose.
-func (p Path) Title() string {
-	return map[Path]string{
-		Reservation: "Reservation", Calendar: "Calendar mode", FlexStart: "Flex-Start", OnDemand: "On-Demand", Spot: "Spot",
-	}[p]
+// Traits are what sets a path apart from the others.
+type Traits struct {
+	// Title names the path in prose, and Slug in the id of its set.
+	Title, Slug string
+	// AdviceModel is the provisioning model under which Google scores the path.
+	// It is empty where Google gives no score.
+	AdviceModel string
+	// PreemptibleQuota marks a path that draws on preemptible quota, in a
+	// project that has any.
+	PreemptibleQuota bool
+	// Preempted marks a path whose nodes Google may take back at any time.
+	Preempted bool
+	// TradeOff says what a provisioning path gives and takes.
+	TradeOff string
 }
+
+var traits = map[Path]Traits{
+	Reservation: {Title: "Reservation", Slug: "reservation"},
+	Calendar:    {Title: "Calendar mode", Slug: "booking"},
+	FlexStart: {
+		Title: "Flex-Start", Slug: "flex-start", AdviceModel: "FLEX_START", PreemptibleQuota: true,
+		TradeOff: "it runs unpreempted for up to 7 days, but waits in a queue with no fixed start.",
+	},
+	OnDemand: {
+		Title: "On-Demand", Slug: "on-demand",
+		TradeOff: "never preempted, but at full price, and it holds no capacity.",
+	},
+	Spot: {
+		Title: "Spot", Slug: "spot", AdviceModel: "SPOT", PreemptibleQuota: true, Preempted: true,
+		TradeOff: "deeply discounted, but it can be preempted at any time.",
+	},
+}
+
+// Traits returns the path's row of the table.
+func (p Path) Traits() Traits { return traits[p] }
+
+// Title is the path's name in prose.
+func (p Path) Title() string { return traits[p].Title }
 
 const day = 24 * time.Hour
 

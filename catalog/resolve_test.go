@@ -11,12 +11,13 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/yamldoc"
 )
 
 func resolve(t *testing.T, text string, floor catalog.Floor) (catalog.Shape, []string, input.Faults) {
 	t.Helper()
 	var want catalog.Want
-	if faults := input.Decode([]byte("{"+text+"}"), &want); faults != nil {
+	if faults := yamldoc.Decode([]byte("{"+text+"}"), &want); faults != nil {
 		t.Fatal(faults)
 	}
 	return catalog.Resolve(want, floor, nil)

@@ -15,8 +15,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
-	"example.com/obtain/internal/testkube"
-	"example.com/obtain/internal/testshared"
+	"example.com/obtain/internal/testing/testkube"
+	"example.com/obtain/internal/testing/testshared"
 )
 
 const sqlite = "{replicas: 1, postgres: {existingSecret: ''}, sqlite: {existingClaim: obtain-data}}"

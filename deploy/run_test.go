@@ -17,10 +17,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/testdb"
-	"example.com/obtain/internal/testserver"
-	"example.com/obtain/server/access"
+	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/internal/testing/testserver"
 )
 
 const request = "{project: acme-ml, shape: {accelerator: l4, nodes: 1}, locations: us-central1}"

@@ -6,18 +6,18 @@ generate:
   client: true
 additional-imports:
   - package: example.com/obtain/catalog
-  - package: example.com/obtain/computeclass/convert
-  - package: example.com/obtain/computeclass/emit
-  - package: example.com/obtain/computeclass/explain
-  - package: example.com/obtain/computeclass/fix
-  - package: example.com/obtain/computeclass/govern
-  - package: example.com/obtain/computeclass/lint
+  - package: example.com/obtain/internal/computeclass/convert
+  - package: example.com/obtain/internal/computeclass/emit
+  - package: example.com/obtain/internal/computeclass/explain
+  - package: example.com/obtain/internal/computeclass/fix
+  - package: example.com/obtain/internal/computeclass/govern
+  - package: example.com/obtain/internal/computeclass/lint
   - package: example.com/obtain/evidence
   - package: example.com/obtain/evidence/ledger
   - package: example.com/obtain/internal/input
   - package: example.com/obtain/plan
   - package: example.com/obtain/watch
-  - package: example.com/obtain/service/trend
+  - package: example.com/obtain/internal/trend
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
   prefer-skip-optional-pointer: true

@@ -1,45 +1,10 @@
 package plan
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"example.com/obtain/catalog"
 )
-
-// Verdict says whether a path can serve the request.
-type Verdict string
-
-// The verdicts, best first.
-const (
-	Viable     Verdict = "viable"
-	Unknown    Verdict = "unknown"
-	Unlikely   Verdict = "unlikely"
-	Blocked    Verdict = "blocked"
-	NotOffered Verdict = "not_offered"
-)
-
-// Verdicts lists the verdicts, best first.
-var Verdicts = []Verdict{Viable, Unknown, Unlikely, Blocked, NotOffered}
-
-// Compare orders verdicts, the better first.
-func (v Verdict) Compare(other Verdict) int {
-	return cmp.Compare(slices.Index(Verdicts, v), slices.Index(Verdicts, other))
-}
-
-// Reason is one ground for a verdict: a code for programs, a message for people.
-type Reason struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
-// Judgement is a verdict with its grounds. The first reason is the deciding one.
-type Judgement struct {
-	Verdict  Verdict  `json:"verdict"`
-	Reasons  []Reason `json:"reasons"`
-	Evidence []string `json:"evidence"`
-}
 
 // Paths holds the three provisioning paths, which every plan weighs.
 type Paths struct {
@@ -53,7 +18,15 @@ var Provisioning = []catalog.Path{catalog.OnDemand, catalog.Spot, catalog.FlexSt
 
 // Of returns one of the Provisioning paths, and nil for any other.
 func (ps *Paths) Of(path catalog.Path) *Path {
-	return map[catalog.Path]*Path{catalog.OnDemand: &ps.OnDemand, catalog.Spot: &ps.Spot, catalog.FlexStart: &ps.FlexStart}[path]
+	switch path {
+	case catalog.OnDemand:
+		return &ps.OnDemand
+	case catalog.Spot:
+		return &ps.Spot
+	case catalog.FlexStart:
+		return &ps.FlexStart
+	}
+	return nil
 }
 
 // Path is one provisioning path. Its judgement and cost are those of its best

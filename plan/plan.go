@@ -5,7 +5,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 )
 
 // Kind tells a job with a deadline from a cluster design.
@@ -173,6 +173,6 @@ type Summary struct {
 // Earliest is when the job may first start: when the plan was made, or the
 // request's notBefore.
 func (p *Plan) Earliest() time.Time {
-	notBefore, _ := input.Time(p.Request.NotBefore)
+	notBefore, _ := times.Parse(p.Request.NotBefore)
 	return Later(p.CreatedAt, notBefore)
 }

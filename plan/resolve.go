@@ -10,7 +10,8 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/workload"
+	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/internal/times"
 )
 
 // Limits on a request.
@@ -21,9 +22,9 @@ const (
 	// maxChoices bounds the lists that pick from a few known names.
 	maxChoices = 100
 	// MaxHorizon is the furthest that a deadline may be.
-	MaxHorizon = 365 * input.Day
+	MaxHorizon = 365 * times.Day
 	// MaxEvidenceAge is the oldest evidence that a request may allow.
-	MaxEvidenceAge = input.Day
+	MaxEvidenceAge = times.Day
 )
 
 // Known is what exists, as far as a request can be checked against it.

@@ -11,6 +11,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
 )
 
@@ -21,7 +22,7 @@ const h100s = "project: acme-ml\nshape: {machineType: a3-highgpu-8g, nodes: 4}\n
 // resolveText reads and checks a request as the CLI and the API do.
 func resolveText(text string, defaults plan.Defaults) (*plan.Spec, input.Faults) {
 	var request plan.Request
-	faults := input.Decode([]byte(text), &request)
+	faults := yamldoc.Decode([]byte(text), &request)
 	if faults.Unreadable() {
 		return nil, faults
 	}
@@ -135,7 +136,7 @@ func TestResolveRefusesEachKindOfBadInputOnce(t *testing.T) {
 		"name: " + strings.Repeat("a", 201):                        "name: longer than the limit of 200 bytes",
 		"locations: [" + strings.Repeat("a,", 201) + "]":           "locations: 201 entries is more than the limit of 200",
 		"volumes: [" + strings.Repeat("a,", 101) + "]":             "volumes: 101 entries is more than the limit of 100",
-		"#" + strings.Repeat("a", input.MaxBytes):                  "the document is larger than the limit",
+		"#" + strings.Repeat("a", yamldoc.MaxBytes):                "the document is larger than the limit",
 	} {
 		if _, faults := resolveText(h100s+text, plan.Defaults{}); len(faults) != 1 || !strings.HasPrefix(faults.Error(), want) {
 			t.Errorf("%s:\n got %v\nwant %s", input.Clip(text), faults, want)

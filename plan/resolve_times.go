@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 )
 
 func (r *resolver) times() {
@@ -20,19 +21,19 @@ func (r *resolver) times() {
 	}
 	if left := r.Deadline.Sub(r.Earliest()); r.IsJob() && r.Duration > left {
 		if left <= 0 {
-			r.faults.Add("notBefore", "it is not before the deadline, %s", input.FormatTime(r.Deadline))
+			r.faults.Add("notBefore", "it is not before the deadline, %s", times.Format(r.Deadline))
 		} else {
 			r.faults.Add("duration", "%s is longer than the %s that the deadline leaves; shorten it to %s, or allow within: %s",
-				input.FormatDuration(r.Duration), input.FormatDuration(left), input.FormatDuration(left),
-				input.FormatDuration(r.Earliest().Sub(r.Now)+r.Duration))
+				times.FormatDuration(r.Duration), times.FormatDuration(left), times.FormatDuration(left),
+				times.FormatDuration(r.Earliest().Sub(r.Now)+r.Duration))
 		}
 	}
 	if q.MaxEvidenceAge != "" && q.MaxEvidenceAge != "0" {
-		age, err := input.Duration(q.MaxEvidenceAge)
+		age, err := times.ParseDuration(q.MaxEvidenceAge)
 		if r.MaxEvidenceAge = age; err != nil {
 			r.faults.Add("maxEvidenceAge", "%v", err)
 		} else if age > MaxEvidenceAge {
-			r.faults.Add("maxEvidenceAge", "more than the limit of %s", input.FormatDuration(MaxEvidenceAge))
+			r.faults.Add("maxEvidenceAge", "more than the limit of %s", times.FormatDuration(MaxEvidenceAge))
 		}
 	}
 }
@@ -48,9 +49,9 @@ func (r *resolver) deadline() {
 	case deadline.IsZero():
 	case !deadline.After(r.Now):
 		r.faults.Add(field, "%s is in the past; it is now %s, so the earliest deadline is %s",
-			input.FormatTime(deadline), input.FormatTime(r.Now), input.FormatTime(r.Now.Add(r.Duration)))
+			times.Format(deadline), times.Format(r.Now), times.Format(r.Now.Add(r.Duration)))
 	case deadline.Sub(r.Now) > MaxHorizon:
-		r.faults.Add(field, "further off than the limit of %s", input.FormatDuration(MaxHorizon))
+		r.faults.Add(field, "further off than the limit of %s", times.FormatDuration(MaxHorizon))
 	default:
 		r.Deadline = deadline
 	}
@@ -60,7 +61,7 @@ func (r *resolver) duration(field, text string) time.Duration {
 	if text == "" {
 		return 0
 	}
-	d, err := input.Duration(text)
+	d, err := times.ParseDuration(text)
 	switch {
 	case err != nil:
 		r.faults.Add(field, "%v", err)
@@ -76,12 +77,12 @@ func (r *resolver) instant(field, text string) time.Time {
 	if text == "" {
 		return time.Time{}
 	}
-	t, err := input.Time(text)
+	t, err := times.Parse(text)
 	switch {
 	case err != nil:
 		r.faults.Add(field, "%v", err)
 	case t.Year() < 1970:
-		r.faults.Add(field, "%s is in the past", input.FormatTime(t))
+		r.faults.Add(field, "%s is in the past", times.Format(t))
 	default:
 		return t.Truncate(time.Second)
 	}

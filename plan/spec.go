@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/workload"
+	"example.com/obtain/internal/kube/workload"
 )
 
 // Spec is a request that has been checked, with every default filled in.

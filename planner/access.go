@@ -8,7 +8,7 @@ import (
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/quota"
 )
 
@@ -33,7 +33,7 @@ func CheckAccess(ctx context.Context, sources Sources, project, region string) [
 	zone := append(catalog.ZonesIn(region, append(zones.Found.Zones, catalog.Zones()...)), region+"-a")[:1]
 	capacity := sync.OnceValue(func() advice.Signals {
 		return advice.Capacity(ctx, google, advice.CapacityQuery{
-			Project: project, Region: region, Zones: zone, Shape: shape, Spot: true, FlexStart: true, Run: input.Day,
+			Project: project, Region: region, Zones: zone, Shape: shape, Spot: true, FlexStart: true, Run: times.Day,
 		}).Found
 	})
 	checks := []struct {
@@ -76,9 +76,9 @@ func CheckAccess(ctx context.Context, sources Sources, project, region string) [
 			return advice.History(ctx, google, project, region, "n2-standard-2").Failure
 		}},
 		{"Calendar mode", gcp.CalendarMode, false, "No window can be found.", func() *evidence.Failure {
-			from := google.Now().Add(7 * input.Day)
+			from := google.Now().Add(7 * times.Day)
 			return advice.Calendar(ctx, google, advice.CalendarQuery{
-				Project: project, Region: region, Zones: zone, Shape: shape, Days: 1, From: from, Earliest: from, Latest: from.Add(input.Day),
+				Project: project, Region: region, Zones: zone, Shape: shape, Days: 1, From: from, Earliest: from, Latest: from.Add(times.Day),
 			}).Failure
 		}},
 		{"Prices", gcp.ListSKUs, true, "Costs are unknown.", func() *evidence.Failure { return sources.Prices(ctx, machine, regions).Failure }},

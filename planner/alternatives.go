@@ -10,7 +10,7 @@ import (
 
 	"example.com/obtain/advice"
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -172,7 +172,7 @@ func (o *option) laterDeadline(later *option) []plan.Alternative {
 			deadline = deadline.Add(TimeToAct)
 		}
 		found = append(found, plan.Alternative{
-			Kind: plan.LaterDeadline, Summary: fmt.Sprintf("Move the deadline to %s. %s", input.FormatTime(deadline), reason), Verdict: plan.Viable,
+			Kind: plan.LaterDeadline, Summary: fmt.Sprintf("Move the deadline to %s. %s", times.Format(deadline), reason), Verdict: plan.Viable,
 			Path: path, Region: catalog.RegionOf(zone), Zone: zone, StartTime: start, Deadline: deadline, Evidence: cited,
 		})
 	}
@@ -187,7 +187,7 @@ func (o *option) laterDeadline(later *option) []plan.Alternative {
 		wait, ok := soonest.Wait()
 		if start := o.spec.Earliest().Add(wait); o.spec.IsJob() && ok && r.Quota.Status == plan.Fits && !plan.NeverServed(o.spec.Shape, wait) && start.After(o.spec.MustStartBy()) {
 			slides := o.spec.Earliest().Before(o.Now.Add(TimeToAct))
-			add(catalog.FlexStart, soonest.Zone, start, slides, fmt.Sprintf("Flex-Start's estimated wait in %s is %s.", soonest.Zone, input.FormatDuration(wait)), r.Evidence)
+			add(catalog.FlexStart, soonest.Zone, start, slides, fmt.Sprintf("Flex-Start's estimated wait in %s is %s.", soonest.Zone, times.FormatDuration(wait)), r.Evidence)
 		}
 	}
 	slices.SortStableFunc(found, func(a, b plan.Alternative) int { return a.Deadline.Compare(b.Deadline) })

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -31,10 +31,10 @@ func (o *option) assumptions(tiers []plan.Tier) []string {
 		assume("Reported stocked out, and so left out: " + strings.Join(o.ExcludedZones, ", ") + ".")
 	}
 	if o.spec.Duration == 0 && o.ruledOut(catalog.FlexStart) == nil {
-		assume("No duration was given, so Flex-Start is asked for its longest run, " + input.FormatDuration(catalog.FlexMaxRun) + ".")
+		assume("No duration was given, so Flex-Start is asked for its longest run, " + times.FormatDuration(catalog.FlexMaxRun) + ".")
 	}
 	if horizon := o.spec.Shape.CalendarLimits().Horizon; o.spec.IsJob() && o.ruledOut(catalog.Calendar) == nil && o.spec.MustStartBy().After(o.Now.Add(horizon)) {
-		assume("Calendar mode shows only " + input.FormatDuration(horizon) + " ahead, so later starts were not asked about.")
+		assume("Calendar mode shows only " + times.FormatDuration(horizon) + " ahead, so later starts were not asked about.")
 	}
 	var quotas []plan.Quota
 	for _, path := range plan.Provisioning {

@@ -8,14 +8,14 @@ import (
 
 	"example.com/obtain/advice"
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
 // TimeToAct is left between a plan and the last moment to book its window.
 const TimeToAct = 30 * time.Minute
 
-func (o *option) reservedDays() int { return int((o.spec.Duration + input.Day - 1) / input.Day) }
+func (o *option) reservedDays() int { return int((o.spec.Duration + times.Day - 1) / times.Day) }
 
 // earliestWindow is the first start that can still be booked.
 func (o *option) earliestWindow() time.Time {
@@ -52,7 +52,7 @@ func (o *option) judgeCalendar() {
 		ReservedHours: 24 * o.reservedDays(), NoticeHours: int(o.spec.Shape.CalendarLimits().Notice / time.Hour), EarliestStart: o.earliestWindow(),
 	}
 	if refusal := o.ruledOut(catalog.Calendar); refusal != nil {
-		status := map[string]plan.ZoneStatus{"not_offered": plan.NotSupported, "not_allowed": plan.NotAsked, "beyond_horizon": plan.StatusUnknown}
+		status := map[plan.ReasonCode]plan.ZoneStatus{"not_offered": plan.NotSupported, "not_allowed": plan.NotAsked, "beyond_horizon": plan.StatusUnknown}
 		for _, zone := range o.zones {
 			o.zoneStatuses[zone] = cmp.Or(status[refusal.Reasons[0].Code], plan.ConditionsNotMet)
 			if o.spec.Shape.Offers(catalog.Calendar) && o.spec.Allows(catalog.Calendar) {
@@ -110,10 +110,10 @@ func (o *option) readZone(r *region, zone string) (plan.ZoneStatus, string) {
 }
 
 func (o *option) checkWindow(offer advice.Offer) (plan.ZoneStatus, string) {
-	from := "Google's window starts at " + input.FormatTime(offer.StartTime)
+	from := "Google's window starts at " + times.Format(offer.StartTime)
 	switch {
 	case offer.StartTime.Before(o.earliestWindow()):
-		return plan.TooSoonToBook, fmt.Sprintf("%s, before the earliest usable start, %s.", from, input.FormatTime(o.earliestWindow()))
+		return plan.TooSoonToBook, fmt.Sprintf("%s, before the earliest usable start, %s.", from, times.Format(o.earliestWindow()))
 	case offer.StartTime.After(o.spec.MustStartBy()):
 		return plan.ConditionsNotMet, from + ", too late for the deadline."
 	case offer.EndTime.Sub(offer.StartTime) < o.spec.Duration:

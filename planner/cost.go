@@ -10,7 +10,7 @@ import (
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -22,7 +22,7 @@ type Prices struct {
 }
 
 // stalePrice is how long after its interval a Spot price still counts.
-const stalePrice = 30 * input.Day
+const stalePrice = 30 * times.Day
 
 func (o *option) readPrices(ctx context.Context, regions []string) evidence.Observed[Prices] {
 	machine := o.spec.Shape.Machine

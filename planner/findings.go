@@ -8,7 +8,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -132,14 +132,14 @@ func (o *option) coverFindings() []plan.Finding {
 	r := o.region(catalog.RegionOf(o.cover.zone))
 	for _, held := range o.cover.held {
 		if !o.spec.IsJob() && !held.EndTime.IsZero() {
-			findings = append(findings, finding("reservation-ends", plan.Warning, held.Evidence, "Reservation %s ends at %s.", held.Name, input.FormatTime(held.EndTime)))
+			findings = append(findings, finding("reservation-ends", plan.Warning, held.Evidence, "Reservation %s ends at %s.", held.Name, times.Format(held.EndTime)))
 		}
 		if held.StartTime.IsZero() || held.Calendar || held.Shared {
 			continue
 		}
 		if q, cited := r.book.Judge(o.spec.Shape.Machine, o.slots(held), catalog.Reservation); q.Status == plan.Short {
 			findings = append(findings, finding("future-reservation-quota", plan.Warning, ids(held.Evidence, cited),
-				"Google delivers %s in full only if there is quota for it at %s. %s", held.Name, input.FormatTime(held.StartTime), describeShortfall(q, r.name)))
+				"Google delivers %s in full only if there is quota for it at %s. %s", held.Name, times.Format(held.StartTime), describeShortfall(q, r.name)))
 		}
 	}
 	return findings
@@ -153,12 +153,12 @@ func (o *option) soonerWindows() []plan.Finding {
 			continue
 		}
 		if offer := r.calendar.Found.Offer; slices.Contains(r.zones, offer.Zone()) && offer.StartTime.Before(o.earliestWindow()) {
-			sooner, cited = append(sooner, offer.Zone()+" from "+input.FormatTime(offer.StartTime)), append(cited, r.calendar.ID)
+			sooner, cited = append(sooner, offer.Zone()+" from "+times.Format(offer.StartTime)), append(cited, r.calendar.ID)
 		}
 	}
 	if len(sooner) == 0 {
 		return nil
 	}
 	return []plan.Finding{finding("window-too-soon", plan.Info, cited,
-		"Google also names room in %s. That is too soon to book, since the earliest usable start is %s, so it is not ranked.", list(sooner), input.FormatTime(o.earliestWindow()))}
+		"Google also names room in %s. That is too soon to book, since the earliest usable start is %s, so it is not ranked.", list(sooner), times.Format(o.earliestWindow()))}
 }

@@ -6,11 +6,11 @@ import (
 	"strconv"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
-func judgement(verdict plan.Verdict, code, format string, args ...any) plan.Judgement {
+func judgement(verdict plan.Verdict, code plan.ReasonCode, format string, args ...any) plan.Judgement {
 	return plan.Judgement{Verdict: verdict, Reasons: []plan.Reason{{Code: code, Message: fmt.Sprintf(format, args...)}}, Evidence: []string{}}
 }
 
@@ -29,7 +29,7 @@ func (o *option) ruledOut(path catalog.Path) *plan.Judgement {
 		return new(judgement(plan.NotOffered, "not_offered", "Google lists %s in none of the project's ordinary zones.", shape.MachineType))
 	case path == catalog.FlexStart && spec.Duration > catalog.FlexMaxRun:
 		return new(judgement(plan.Blocked, "too_long", "Flex-Start runs for at most %s, and the request is for %s.",
-			input.FormatDuration(catalog.FlexMaxRun), input.FormatDuration(spec.Duration)))
+			times.FormatDuration(catalog.FlexMaxRun), times.FormatDuration(spec.Duration)))
 	case path == catalog.Calendar:
 		return o.beyondCalendar()
 	}
@@ -48,7 +48,7 @@ func (o *option) beyondCalendar() *plan.Judgement {
 		return new(judgement(plan.Blocked, "size_not_sold", "Calendar mode sells at most %d VMs at once, and the job needs %d.", limits.MaxNodes, shape.Nodes))
 	case o.spec.Earliest().After(o.Now.Add(limits.Horizon)):
 		return new(judgement(plan.Unknown, "beyond_horizon", "Google shows availability only %s ahead; plan again after %s.",
-			input.FormatDuration(limits.Horizon), input.FormatTime(o.spec.Earliest().Add(-limits.Horizon))))
+			times.FormatDuration(limits.Horizon), times.Format(o.spec.Earliest().Add(-limits.Horizon))))
 	}
 	return nil
 }

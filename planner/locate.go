@@ -9,11 +9,11 @@ import (
 
 	"example.com/obtain/advice"
 	"example.com/obtain/catalog"
-	"example.com/obtain/computeclass/design"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/computeclass/design"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/workload"
 	"example.com/obtain/plan"
-	"example.com/obtain/workload"
 )
 
 // Check returns the faults of a request that need no call to Google.

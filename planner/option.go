@@ -7,8 +7,8 @@ import (
 
 	"example.com/obtain/advice"
 	"example.com/obtain/catalog"
-	"example.com/obtain/computeclass/design"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/computeclass/design"
 	"example.com/obtain/plan"
 	"example.com/obtain/quota"
 )

@@ -81,7 +81,7 @@ func judgeQuota(q plan.Quota, region string) plan.Judgement {
 	case plan.Short:
 		return judgement(plan.Blocked, "quota_short", "%s", describeShortfall(q, region))
 	case plan.QuotaUnknown:
-		return judgement(plan.Unknown, string(q.Failure.Cause), "Quota is unknown in %s. %s", region, q.Failure.Error())
+		return judgement(plan.Unknown, plan.ReasonFailed(q.Failure), "Quota is unknown in %s. %s", region, q.Failure.Error())
 	}
 	if free, known := q.Headroom(); known && !q.Unlimited && q.Needed > 0 {
 		return judgement(plan.Viable, "quota_fits", "Quota fits in %s: %s has %d free, and %d are needed.", region, q.Metric, free, q.Needed)

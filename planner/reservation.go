@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -131,7 +131,7 @@ func (o *option) judgeCover(zone string, start time.Time, held []plan.Held) *cov
 		}
 	}
 	if o.spec.IsJob() && (start.After(o.Now) || c.lastStart.Before(o.spec.MustStartBy())) {
-		c.Reasons[0].Message += fmt.Sprintf(" Start between %s and %s.", input.FormatTime(start), input.FormatTime(c.lastStart))
+		c.Reasons[0].Message += fmt.Sprintf(" Start between %s and %s.", times.Format(start), times.Format(c.lastStart))
 	}
 	// VMs on a shared reservation are charged to the quota of whoever runs them,
 	// if the hardware has a standard quota at all.
@@ -157,7 +157,7 @@ func (o *option) judgeUncovered() plan.Judgement {
 	for _, holdings := range o.holdings {
 		j.Evidence = append(j.Evidence, holdings.ID)
 		if failure := holdings.Failure; failure != nil {
-			j.Reasons = append(j.Reasons, plan.Reason{Code: string(failure.Cause), Message: fmt.Sprintf(
+			j.Reasons = append(j.Reasons, plan.Reason{Code: plan.ReasonFailed(failure), Message: fmt.Sprintf(
 				"The reservations of %s could not all be checked. %s", holdings.Project, failure.Error())})
 			continue
 		}

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
-	"example.com/obtain/manifest"
+	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -149,7 +149,7 @@ func (o *option) queuing(order manifest.Order) manifest.Order {
 	order.Notes = append(order.Notes, warning(catalog.FlexStart, name, j)...)
 	if wait, _ := zone.Wait(); j.Verdict == plan.Viable && o.spec.IsJob() && wait > 0 {
 		order.Wait, order.Notes = wait, append(order.Notes, fmt.Sprintf("Google estimates a wait of %s, so apply this set by %s to start in time.",
-			input.FormatDuration(wait), input.FormatTime(o.spec.MustStartBy().Add(-wait))))
+			times.FormatDuration(wait), times.Format(o.spec.MustStartBy().Add(-wait))))
 	}
 	return order
 }

@@ -8,7 +8,7 @@ import (
 	"example.com/obtain/advice"
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -155,20 +155,20 @@ func unanswered(path catalog.Path, zone plan.Zone, failure *evidence.Failure) pl
 	if failure == nil {
 		return judgement(plan.Unknown, "no_score", "%s is unknown in %s. %s", path.Title(), zone.Zone, zone.Detail)
 	}
-	return judgement(plan.Unknown, string(failure.Cause), "%s could not be checked in %s. %s", path.Title(), zone.Zone, failure.Error())
+	return judgement(plan.Unknown, plan.ReasonFailed(failure), "%s could not be checked in %s. %s", path.Title(), zone.Zone, failure.Error())
 }
 
 func (o *option) judgeWait(zone string, wait time.Duration) plan.Judgement {
-	estimate := fmt.Sprintf("Flex-Start's estimated wait in %s is %s", zone, input.FormatDuration(wait))
+	estimate := fmt.Sprintf("Flex-Start's estimated wait in %s is %s", zone, times.FormatDuration(wait))
 	switch {
 	case wait >= plan.EndlessWait:
 		return judgement(plan.Unlikely, "long_wait", "Google calls the Flex-Start wait in %s unknown or very long.", zone)
 	case plan.NeverServed(o.spec.Shape, wait):
-		return judgement(plan.Unlikely, "long_wait", "%s, and GKE gives up after %s.", estimate, input.FormatDuration(catalog.FlexMaxWait))
+		return judgement(plan.Unlikely, "long_wait", "%s, and GKE gives up after %s.", estimate, times.FormatDuration(catalog.FlexMaxWait))
 	case !o.spec.IsJob():
 		return judgement(plan.Viable, "wait", "%s.", estimate)
 	case o.spec.Earliest().Add(wait).After(o.spec.MustStartBy()):
-		return judgement(plan.Unlikely, "long_wait", "%s, which ends after the latest start, %s.", estimate, input.FormatTime(o.spec.MustStartBy()))
+		return judgement(plan.Unlikely, "long_wait", "%s, which ends after the latest start, %s.", estimate, times.Format(o.spec.MustStartBy()))
 	}
 	return judgement(plan.Viable, "wait", "%s, which ends before the latest start.", estimate)
 }

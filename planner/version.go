@@ -4,4 +4,4 @@ package planner
 
 // Version covers the planner's code and catalog. Only a plan of the same
 // version can be replayed.
-const Version = "077c4c27630dc3db"
+const Version = "a53f3ff39f98aa71"

@@ -8,14 +8,14 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
 func (o *option) bestWindow() plan.Window { return plan.BestWindow(o.spec.Shape, o.windows) }
 
 func (o *option) judgeWindow(w plan.Window) plan.Judgement {
-	j := judgement(plan.Viable, "window", "Calendar mode has a window in %s from %s; book it by %s.", w.Zone, input.FormatTime(w.StartTime), input.FormatTime(w.BookBy))
+	j := judgement(plan.Viable, "window", "Calendar mode has a window in %s from %s; book it by %s.", w.Zone, times.Format(w.StartTime), times.Format(w.BookBy))
 	if j.Evidence = w.Evidence; w.Rank == 1 && len(o.windows) > 1 {
 		j.Reasons[0].Message += " It ranks first: " + plan.WhyFirst(o.windows)
 	}
@@ -40,7 +40,7 @@ func (o *option) judgeNoWindow() plan.Judgement {
 	for _, r := range o.regions {
 		if zones := catalog.ZonesIn(r.name, o.zonesWith(plan.StatusUnknown)); len(zones) > 0 {
 			failure := cmp.Or(r.calendar.Found.Zones[zones[0]].Failure, &evidence.Failure{Cause: evidence.CauseIncomplete})
-			all = append(all, judgement(plan.Unknown, string(failure.Cause), "Calendar mode could not be checked in %s. %s", list(zones), o.zoneDetails[zones[0]]))
+			all = append(all, judgement(plan.Unknown, plan.ReasonFailed(failure), "Calendar mode could not be checked in %s. %s", list(zones), o.zoneDetails[zones[0]]))
 		}
 	}
 	if zones := o.zonesWith(plan.NoCapacity); len(zones) > 0 {
@@ -50,7 +50,7 @@ func (o *option) judgeNoWindow() plan.Judgement {
 		finish := o.earliestWindow().Add(o.spec.Duration)
 		all = append(all, judgement(plan.Blocked, "too_soon_to_book",
 			"A booking needs %d hours' notice, and half an hour to act, so the earliest finish is %s, %s hours from now and after the deadline.",
-			o.calendar.NoticeHours, input.FormatTime(finish), fmt.Sprintf("%.6g", finish.Sub(o.Now).Hours())))
+			o.calendar.NoticeHours, times.Format(finish), fmt.Sprintf("%.6g", finish.Sub(o.Now).Hours())))
 	} else if len(zones) > 0 {
 		all = append(all, judgement(plan.Unknown, "too_soon_to_book", "In %s, Google named only a window that is too soon to book.", list(zones)))
 	}

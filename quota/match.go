@@ -7,7 +7,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/gcp"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -88,11 +88,11 @@ func (r Reservation) timeMismatch(spec *plan.Spec) string {
 	end := start.Add(spec.Duration)
 	switch {
 	case !spec.IsJob() && !r.StartTime.IsZero():
-		return fmt.Sprintf("It does not start until %s.", input.FormatTime(r.StartTime))
+		return fmt.Sprintf("It does not start until %s.", times.Format(r.StartTime))
 	case spec.IsJob() && start.After(spec.MustStartBy()):
-		return fmt.Sprintf("It starts at %s, too late for the deadline.", input.FormatTime(r.StartTime))
+		return fmt.Sprintf("It starts at %s, too late for the deadline.", times.Format(r.StartTime))
 	case !r.EndTime.IsZero() && (r.EndTime.Before(end) || !r.EndTime.After(start)):
-		return fmt.Sprintf("It ends at %s, before the job would (%s).", input.FormatTime(r.EndTime), input.FormatTime(end))
+		return fmt.Sprintf("It ends at %s, before the job would (%s).", times.Format(r.EndTime), times.Format(end))
 	}
 	return ""
 }

@@ -13,7 +13,7 @@ import (
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 )
 
 const (
@@ -68,7 +68,7 @@ func ReadUsage(ctx context.Context, google *gcp.Session, project string, pool ca
 		}
 		// Aligned over the whole interval, each series comes as its latest point.
 		list := service.Projects.TimeSeries.List("projects/" + project).Filter(filter).
-			IntervalStartTime(input.FormatTime(start)).IntervalEndTime(input.FormatTime(end)).
+			IntervalStartTime(times.Format(start)).IntervalEndTime(times.Format(end)).
 			AggregationAlignmentPeriod(fmt.Sprintf("%ds", lookBack/time.Second)).AggregationPerSeriesAligner("ALIGN_NEXT_OLDER")
 		return list.Pages(ctx, func(page *monitoring.ListTimeSeriesResponse) error {
 			if len(page.ExecutionErrors)+len(page.Unreachable) > 0 {

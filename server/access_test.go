@@ -11,12 +11,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/testdb"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/accesstest"
+	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/server/access/accesstest"
-	"example.com/obtain/store"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"example.com/obtain/internal/store"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/store"
 )
 
 const respondAsync = "respond-async"

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/obtain/internal/testdb"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/internal/testing/testserver"
+	"example.com/obtain/internal/testing/watchtest"
 	"example.com/obtain/plan"
-	"example.com/obtain/store"
-	"example.com/obtain/watch/watchtest"
 )
 
 func poll(t *testing.T, c testserver.Client, location string) (reply testserver.Reply) {

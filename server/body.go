@@ -11,7 +11,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/kubefile"
+	"example.com/obtain/internal/kube/kubefile"
+	"example.com/obtain/internal/yamldoc"
 )
 
 // bodyLimit bounds a body twice. Memory follows the number of its values, at
@@ -19,7 +20,7 @@ import (
 type bodyLimit struct{ bytes, values int64 }
 
 var (
-	requestLimit  = bodyLimit{bytes: input.MaxBytes, values: 100_000}
+	requestLimit  = bodyLimit{bytes: yamldoc.MaxBytes, values: 100_000}
 	manifestLimit = bodyLimit{bytes: 4 << 20, values: 200_000}
 	snapshotLimit = bodyLimit{bytes: 16 << 20, values: valuesAtOnce}
 )
@@ -93,7 +94,7 @@ func (c *call) receive(limit bodyLimit) ([]byte, error) {
 var anchor = regexp.MustCompile(`(^|[\s\[{,:?])&[\w-]`)
 
 func (c *call) makeRoom(data []byte, limit bodyLimit) error {
-	text := input.UTF8(data)
+	text := yamldoc.UTF8(data)
 	values := countValues(text)
 	if err := limit.check(values); err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/obtain/service"
+	"example.com/obtain/internal/app"
 )
 
 func TestValuesAreCountedInEveryLayout(t *testing.T) {
@@ -32,7 +32,7 @@ func TestValuesAreCountedInEveryLayout(t *testing.T) {
 
 func TestOnlyLargeBodiesWaitForRoomAndEachGivesItBack(t *testing.T) {
 	t.Parallel()
-	s := New(new(service.Service), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
+	s := New(new(app.Service), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
 	small := "kind: Namespace\n"
 	large := small + "# " + strings.Repeat("x", smallBody)
 	lint := func(body io.Reader) *httptest.ResponseRecorder {

@@ -11,9 +11,10 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 	"golang.org/x/sync/semaphore"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/openapi"
-	"example.com/obtain/server/access"
 )
 
 // call is one request on its way through the server.
@@ -68,7 +69,7 @@ func (c *call) decode(target any) (input.Faults, error) {
 	if err != nil {
 		return nil, err
 	}
-	faults := input.Decode(data, target)
+	faults := yamldoc.Decode(data, target)
 	if faults.Unreadable() {
 		return nil, faults
 	}

@@ -4,14 +4,14 @@ import (
 	"net/http"
 	"time"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/openapi"
-	"example.com/obtain/service"
 )
 
 // GetCapacity serves what the stored evidence says of a machine type over time.
 func (s *Server) GetCapacity(_ http.ResponseWriter, r *http.Request, params openapi.GetCapacityParams) {
 	c := callOf(r)
-	c.reply(s.service.Trend(r.Context(), service.TrendFilter{
+	c.reply(s.service.Trend(r.Context(), app.TrendFilter{
 		Visible:     c.visible(),
 		MachineType: params.MachineType,
 		Project:     projectFilter(params.Project),

@@ -8,18 +8,18 @@ import (
 	"strings"
 	"time"
 
-	"example.com/obtain/computeclass"
-	"example.com/obtain/computeclass/convert"
-	"example.com/obtain/computeclass/fix"
-	"example.com/obtain/computeclass/govern"
-	"example.com/obtain/computeclass/lint"
-	"example.com/obtain/internal/cluster"
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/computeclass/convert"
+	"example.com/obtain/internal/computeclass/fix"
+	"example.com/obtain/internal/computeclass/govern"
+	"example.com/obtain/internal/computeclass/lint"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/kubefile"
+	"example.com/obtain/internal/kube/cluster"
+	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/server/access"
-	"example.com/obtain/service"
 )
 
 // withObjects runs work on the Kubernetes objects of the body, under a name
@@ -114,7 +114,7 @@ func (*Server) FixClasses(_ http.ResponseWriter, r *http.Request, params openapi
 // ExplainClasses diagnoses the classes of a saved cluster.
 func (s *Server) ExplainClasses(_ http.ResponseWriter, r *http.Request, params openapi.ExplainClassesParams) {
 	c := callOf(r)
-	var order service.ExplainOrder
+	var order app.ExplainOrder
 	order.Class, order.Pod, order.Now = params.Class, params.Pod, valueOr(params.Now, time.Time{})
 	order.Locations, order.Nodes, order.Interruptible = params.Location, valueOr(params.Nodes, 0), valueOr(params.Interruptible, false)
 	var err error

@@ -12,14 +12,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"example.com/obtain/computeclass/convert"
-	"example.com/obtain/computeclass/explain"
-	"example.com/obtain/computeclass/fix"
-	"example.com/obtain/computeclass/govern"
-	"example.com/obtain/computeclass/lint"
-	"example.com/obtain/internal/cluster"
-	"example.com/obtain/internal/kubefile"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/computeclass/convert"
+	"example.com/obtain/internal/computeclass/explain"
+	"example.com/obtain/internal/computeclass/fix"
+	"example.com/obtain/internal/computeclass/govern"
+	"example.com/obtain/internal/computeclass/lint"
+	"example.com/obtain/internal/kube/cluster"
+	"example.com/obtain/internal/kube/kubefile"
+	"example.com/obtain/internal/testing/testserver"
 )
 
 const (

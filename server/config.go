@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/internal/watcher"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
-	"example.com/obtain/server/access"
 	"example.com/obtain/server/web/login"
-	"example.com/obtain/service"
-	"example.com/obtain/watch/watcher"
 )
 
 // Config is the server's configuration file. The zero Config has no sign-in
@@ -51,7 +53,7 @@ type Duration time.Duration
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (d *Duration) UnmarshalJSON(data []byte) error {
-	parsed, err := input.Duration(strings.Trim(string(data), `"`))
+	parsed, err := times.ParseDuration(strings.Trim(string(data), `"`))
 	if err == nil && parsed == 0 {
 		err = input.Bad("", "it must be above zero")
 	}
@@ -66,7 +68,7 @@ const maxTimeLimit = 10 * time.Minute
 // input.Faults that names everything wrong with it.
 func ReadConfig(data []byte) (Config, error) {
 	var c Config
-	faults := input.Decode(data, &c)
+	faults := yamldoc.Decode(data, &c)
 	if faults.Unreadable() {
 		return Config{}, faults
 	}
@@ -88,7 +90,7 @@ func (c *Config) checkLimits() (faults input.Faults) {
 	positive("rateLimit.burst", c.RateLimit.Burst)
 	positive("google.callsPerMinute", c.Google.CallsPerMinute)
 	if time.Duration(c.Google.TimeLimit) > maxTimeLimit {
-		faults.Add("google.timeLimit", "more than the limit of %s", input.FormatDuration(maxTimeLimit))
+		faults.Add("google.timeLimit", "more than the limit of %s", times.FormatDuration(maxTimeLimit))
 	}
 	return faults
 }
@@ -124,8 +126,8 @@ func (c *Config) checkProjects() (faults input.Faults) {
 
 // Tune returns the change to a service's options that applies the
 // configuration, and has the service's work counted in metrics.
-func (c Config) Tune(metrics *Metrics) func(*service.Options) {
-	return func(o *service.Options) {
+func (c Config) Tune(metrics *Metrics) func(*app.Options) {
+	return func(o *app.Options) {
 		o.Defaults, o.DefaultProject = c.Projects, cmp.Or(c.DefaultProject, o.DefaultProject)
 		o.TimeLimit = cmp.Or(time.Duration(c.Google.TimeLimit), o.TimeLimit)
 		o.Google.CallsPerMinute = valueOr(c.Google.CallsPerMinute, o.Google.CallsPerMinute)

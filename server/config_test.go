@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/server"
-	"example.com/obtain/service"
 )
 
 func exampleConfig(t testing.TB) []byte {
@@ -31,7 +31,7 @@ func TestTheExampleConfigurationReachesTheService(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var o service.Options
+	var o app.Options
 	config.Tune(server.NewMetrics())(&o)
 	got := []any{o.DefaultProject, o.Defaults["acme-ml"].Namespace, o.Google.CallsPerMinute, o.TimeLimit}
 	if diff := cmp.Diff([]any{"acme-ml", "ml", 1200, 30 * time.Second}, got); diff != "" {

@@ -9,16 +9,16 @@ import (
 	"slices"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
-	"example.com/obtain/service"
-	"example.com/obtain/store"
 )
 
 // order checks that the caller may have a request planned. That comes before
 // the search for faults, whose wording can show a project's defaults.
-func (s *Server) order(c *call, request plan.Request, faults input.Faults) (service.Order, error) {
-	order := service.Order{Request: request, Faults: faults, Caller: c.caller.Name, Received: c.started}
+func (s *Server) order(c *call, request plan.Request, faults input.Faults) (app.Order, error) {
+	order := app.Order{Request: request, Faults: faults, Caller: c.caller.Name, Received: c.started}
 	// The service refuses what is no project id, as a fault among the others.
 	named := slices.DeleteFunc(s.service.Projects(request), func(id string) bool {
 		_, ok := plan.ProjectID(id)
@@ -42,7 +42,7 @@ type creation struct {
 	read func(id string) (any, error)
 }
 
-// inPlan fits a creation's also to service.Order.
+// inPlan fits a creation's also to app.Order.
 func inPlan(also func(context.Context, *sql.Tx) error) func(context.Context, *sql.Tx, *plan.Plan) error {
 	return func(ctx context.Context, tx *sql.Tx, _ *plan.Plan) error { return also(ctx, tx) }
 }
@@ -60,7 +60,7 @@ func (s *Server) create(c *call, what creation) {
 // makeOnce takes no lock. Calls that race, on any server, all do the work; the
 // database lets one commit, and the others answer with its object.
 func (s *Server) makeOnce(c *call, what creation) (id string, object any, err error) {
-	id = service.NewID()
+	id = app.NewID()
 	if what.key == "" {
 		object, err = what.make(id, func(context.Context, *sql.Tx) error { return nil })
 		return id, object, err

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/openapi"
-	"example.com/obtain/store"
 )
 
 // ListEvidence searches the records that the caller may audit.

@@ -9,9 +9,9 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/openapi"
-	"example.com/obtain/server/access"
-	"example.com/obtain/store"
 )
 
 // The values of x-access that involve no project. Every other is an access.Permission.

@@ -9,7 +9,7 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/openapi"
 )
 

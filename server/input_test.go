@@ -10,12 +10,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/testdb"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/internal/testing/testserver"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/store"
 )
 
 func TestABodyIsReadWhateverItsContentType(t *testing.T) {
@@ -90,7 +90,7 @@ func TestBadInputGetsOneProblemThatNamesEveryFault(t *testing.T) {
 func TestABodyIsTakenUpToItsLimitAndNoFurther(t *testing.T) {
 	t.Parallel()
 	s := testserver.Start(t, testserver.Options{})
-	full := job(home) + strings.Repeat(" ", input.MaxBytes-len(job(home)))
+	full := job(home) + strings.Repeat(" ", yamldoc.MaxBytes-len(job(home)))
 	s.Post(t, "/v1/plans", full).Want(t, http.StatusCreated)
 	s.Post(t, "/v1/plans", full+" ").Want(t, http.StatusRequestEntityTooLarge)
 

@@ -13,10 +13,10 @@ import (
 
 	"github.com/go-chi/chi/v5/middleware"
 
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/openapi"
-	"example.com/obtain/server/access"
-	"example.com/obtain/service"
 )
 
 func TestARouteThatForgetsItsAccessRuleSendsNothing(t *testing.T) {
@@ -31,7 +31,7 @@ func TestARouteThatForgetsItsAccessRuleSendsNothing(t *testing.T) {
 		"no x-access":          {"", leak, http.StatusForbidden},
 		"a panic":              {public, func(http.ResponseWriter, *http.Request) { panic("secret") }, http.StatusInternalServerError},
 	} {
-		s := New(new(service.Service), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
+		s := New(new(app.Service), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
 		s.operations["GET /new"] = openapi.Operation{Access: test.access}
 		s.router.With(s.guard).Get("/new", test.handler)
 		w := httptest.NewRecorder()
@@ -73,7 +73,7 @@ func TestTheLimiterKeepsABoundedNumberOfCallers(t *testing.T) {
 func TestTheLogLeavesOutTheQueryOfARedirect(t *testing.T) {
 	t.Parallel()
 	var log strings.Builder
-	s := New(new(service.Service), Config{}, NewMetrics(), slog.New(slog.NewJSONHandler(&log, nil)))
+	s := New(new(app.Service), Config{}, NewMetrics(), slog.New(slog.NewJSONHandler(&log, nil)))
 	s.router.Get("/away", http.RedirectHandler("/issuer?nonce=secret", http.StatusSeeOther).ServeHTTP)
 	s.router.ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost/away", nil))
 	if !strings.Contains(log.String(), `"location":"/issuer"`) {
@@ -83,7 +83,7 @@ func TestTheLogLeavesOutTheQueryOfARedirect(t *testing.T) {
 
 func TestOneCallerCannotHaveEveryTurnToPlan(t *testing.T) {
 	t.Parallel()
-	s := New(new(service.Service), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
+	s := New(new(app.Service), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
 	post := func(ctx context.Context) *call {
 		return &call{w: middleware.NewWrapResponseWriter(httptest.NewRecorder(), 1), r: httptest.NewRequestWithContext(ctx, http.MethodPost, "/", nil)}
 	}

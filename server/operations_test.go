@@ -15,11 +15,11 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/testdb"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/store"
 )
 
 func TestAPostgresRestartUnderLoadGivesClean503sAndThenRecovery(t *testing.T) {

@@ -4,12 +4,12 @@ import (
 	"net/http"
 	"strings"
 
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/server/access"
 	"example.com/obtain/server/web"
-	"example.com/obtain/service"
 )
 
 // isForPages also takes a browser's request for a page that does not exist.
@@ -33,7 +33,7 @@ func (c pageCall) Admit(operation openapi.Operation) (access.Caller, error) {
 	return c.caller, err
 }
 
-func (c pageCall) Order(request plan.Request, faults input.Faults) (service.Order, error) {
+func (c pageCall) Order(request plan.Request, faults input.Faults) (app.Order, error) {
 	return c.server.order(c.call, request, faults)
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/openapi"
 )
 
@@ -113,7 +114,7 @@ func readScalar(p openapi.Parameter, text string) (string, error) {
 		}
 		return "", errors.New(input.Unknown(p.Name, text, schema.Enum))
 	case schema.Format == "date-time":
-		t, err := input.Time(text)
+		t, err := times.Parse(text)
 		if err != nil && strings.Contains(text, " ") {
 			err = fmt.Errorf("%w (in a query, + is written %%2B)", err)
 		}

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"example.com/obtain/evidence"
-	"example.com/obtain/manifest"
+	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/store"
 )
 
 // CreatePlan makes and stores a plan, or accepts it to be made in the background.

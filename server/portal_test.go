@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"example.com/obtain/internal/testdb"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/openapi"
-	"example.com/obtain/service"
-	"example.com/obtain/store"
 )
 
 const keyHeader = "Idempotency-Key"
@@ -74,7 +74,7 @@ func TestARepeatAfterARestartGetsItsPlanThoughTheDeadlineHasPassed(t *testing.T)
 	o, deadline := store.Options{DataDir: t.TempDir()}, time.Now().Add(48*time.Hour)
 	request := "{project: acme-ml, shape: {accelerator: l4, nodes: 1}, locations: [us-central1-a], duration: 1h, deadline: '" + deadline.Format(time.RFC3339) + "'}"
 	at := func(now time.Time) *testserver.Server {
-		return testserver.Start(t, testserver.Options{Store: o, Service: func(o *service.Options) { o.Now = func() time.Time { return now } }})
+		return testserver.Start(t, testserver.Options{Store: o, Service: func(o *app.Options) { o.Now = func() time.Time { return now } }})
 	}
 	before := at(time.Now())
 	first := before.Post(t, "/v1/plans", request, keyHeader, "k").Want(t, http.StatusCreated)

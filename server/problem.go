@@ -10,12 +10,12 @@ import (
 	"strconv"
 	"time"
 
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/async"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/openapi"
-	"example.com/obtain/server/access"
-	"example.com/obtain/store"
-	"example.com/obtain/watch/async"
 )
 
 const (

@@ -5,16 +5,16 @@ import (
 	"database/sql"
 	"net/http"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/service"
 	"example.com/obtain/watch"
 )
 
 // RecheckPlan makes a plan again, now.
 func (s *Server) RecheckPlan(_ http.ResponseWriter, r *http.Request, id string, params openapi.RecheckPlanParams) {
 	c := callOf(r)
-	s.replan(c, id, params.IdempotencyKey, nil, func(before *plan.Plan, order service.Order) (*plan.Plan, bool, error) {
+	s.replan(c, id, params.IdempotencyKey, nil, func(before *plan.Plan, order app.Order) (*plan.Plan, bool, error) {
 		after, err := s.service.Recheck(r.Context(), before, order)
 		return after, true, err
 	})
@@ -29,7 +29,7 @@ func (s *Server) ReportStockout(_ http.ResponseWriter, r *http.Request, id strin
 		c.fail(err)
 		return
 	}
-	s.replan(c, id, params.IdempotencyKey, []any{plan.Location(report.Zone), faults}, func(before *plan.Plan, order service.Order) (*plan.Plan, bool, error) {
+	s.replan(c, id, params.IdempotencyKey, []any{plan.Location(report.Zone), faults}, func(before *plan.Plan, order app.Order) (*plan.Plan, bool, error) {
 		order.Faults = faults
 		return s.service.Stockout(r.Context(), before, report.Zone, order)
 	})
@@ -37,7 +37,7 @@ func (s *Server) ReportStockout(_ http.ResponseWriter, r *http.Request, id strin
 
 // replan answers with the plan that follows a stored one, and what changed. It
 // is a 200 where again found that plan already made.
-func (s *Server) replan(c *call, id, key string, request any, again func(*plan.Plan, service.Order) (after *plan.Plan, made bool, err error)) {
+func (s *Server) replan(c *call, id, key string, request any, again func(*plan.Plan, app.Order) (after *plan.Plan, made bool, err error)) {
 	before, err := s.plan(c, id)
 	if err != nil {
 		c.fail(err)
@@ -48,7 +48,7 @@ func (s *Server) replan(c *call, id, key string, request any, again func(*plan.P
 	_, _, err = s.makeOnce(c, creation{
 		key: key, request: request,
 		make: func(id string, also func(context.Context, *sql.Tx) error) (_ any, err error) {
-			after, made, err = again(before, service.Order{ID: id, Caller: c.caller.Name, Also: inPlan(also)})
+			after, made, err = again(before, app.Order{ID: id, Caller: c.caller.Name, Also: inPlan(also)})
 			return after, err
 		},
 		read: func(id string) (_ any, err error) {

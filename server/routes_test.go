@@ -17,10 +17,10 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/service"
 )
 
 func TestTheGeneratedClientGoesFromARequestToABundleThatVerifies(t *testing.T) {
@@ -52,7 +52,7 @@ func TestTheGeneratedClientGoesFromARequestToABundleThatVerifies(t *testing.T) {
 	if err != nil || missing.ApplicationProblemJSONDefault.Status != http.StatusNotFound {
 		t.Errorf("getting a missing plan: %v, %+v", err, missing)
 	}
-	verification, err := service.Verify(ctx, s.Get(t, "/v1/plans/"+p.ID+"/bundle").Body, s.Get(t, "/v1/log/key").Body)
+	verification, err := app.Verify(ctx, s.Get(t, "/v1/plans/"+p.ID+"/bundle").Body, s.Get(t, "/v1/log/key").Body)
 	if err != nil || !verification.Replayed {
 		t.Errorf("verifying the bundle: %v, %+v", err, verification)
 	}

@@ -20,15 +20,15 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/async"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/jobs"
+	"example.com/obtain/internal/watcher"
 	"example.com/obtain/openapi"
-	"example.com/obtain/server/access"
 	"example.com/obtain/server/web"
 	"example.com/obtain/server/web/login"
-	"example.com/obtain/service"
-	"example.com/obtain/watch/async"
-	"example.com/obtain/watch/queue"
-	"example.com/obtain/watch/watcher"
 )
 
 const (
@@ -43,9 +43,9 @@ const (
 
 // Server answers the API's requests.
 type Server struct {
-	service    *service.Service
+	service    *app.Service
 	gate       *access.Gate
-	queue      *queue.Queue
+	queue      *jobs.Queue
 	watcher    *watcher.Watcher
 	background *async.Planner
 	login      *login.Login
@@ -60,19 +60,19 @@ type Server struct {
 }
 
 // New returns a server for a service that was opened with config.Tune(metrics).
-func New(svc *service.Service, config Config, metrics *Metrics, log *slog.Logger) *Server {
+func New(svc *app.Service, config Config, metrics *Metrics, log *slog.Logger) *Server {
 	s := &Server{
 		service:    svc,
 		gate:       access.NewGate(config.Config),
 		limiter:    newLimiter(config.RateLimit),
 		metrics:    metrics,
 		log:        log,
-		timeout:    cmp.Or(time.Duration(config.Google.TimeLimit), service.DefaultTimeLimit) + storeTime,
+		timeout:    cmp.Or(time.Duration(config.Google.TimeLimit), app.DefaultTimeLimit) + storeTime,
 		operations: map[string]openapi.Operation{},
 		router:     chi.NewRouter(),
 		room:       newRoom(),
 	}
-	s.queue = queue.New(svc.Store, queue.Options{RescueAfter: config.Watches.RescueAfter, Log: log, Observe: metrics.observeJob})
+	s.queue = jobs.New(svc.Store, jobs.Options{RescueAfter: config.Watches.RescueAfter, Log: log, Observe: metrics.observeJob})
 	s.background = async.New(svc, s.queue)
 	s.watcher = watcher.New(svc, s.queue, config.Watches)
 	s.watcher.MayRun = s.ownerMayPlan

@@ -5,12 +5,12 @@ import (
 	"database/sql"
 	"net/http"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/watcher"
 	"example.com/obtain/openapi"
-	"example.com/obtain/server/access"
-	"example.com/obtain/store"
 	"example.com/obtain/watch"
-	"example.com/obtain/watch/watcher"
 )
 
 // CreateWatch starts re-checking a plan on a schedule.

@@ -13,14 +13,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"example.com/obtain/internal/testdb"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/accesstest"
+	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/internal/testing/testserver"
+	"example.com/obtain/internal/testing/watchtest"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/server/access/accesstest"
-	"example.com/obtain/store"
 	"example.com/obtain/watch"
-	"example.com/obtain/watch/watchtest"
 )
 
 func createWatch(t *testing.T, c testserver.Client, p *plan.Plan, fields string) watch.Watch {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
 )
 
 func (k *known) learnQuotas(p *plan.Plan) (changes []Change) {

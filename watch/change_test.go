@@ -13,12 +13,12 @@ import (
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
-	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/simulator"
+	"example.com/obtain/internal/testing/watchtest"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner"
 	"example.com/obtain/watch"
-	"example.com/obtain/watch/watchtest"
 )
 
 const first, second = watchtest.First, watchtest.Second
@@ -133,7 +133,7 @@ func (l lab) plan(t rapid.TB, scenario *simulator.Scenario, at time.Duration) *p
 	}
 	result, err := planner.Plan(context.Background(), sources, planner.Input{ID: "0190a000-0000-7000-8000-000000000000", Now: l.clock.Now(), Origin: evidence.Simulated, Request: plan.Request{
 		Project: "acme-ml", Shape: catalog.Want{Accelerator: "h100", Nodes: new(4)}, Locations: []string{first, second},
-		Duration: "12h", Deadline: input.FormatTime(l.clock.At(10 * input.Day)),
+		Duration: "12h", Deadline: times.Format(l.clock.At(10 * times.Day)),
 	}})
 	if err != nil {
 		t.Fatal(err)

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
 )
 
 func judgementOf(p *plan.Plan, path catalog.Path) *plan.Judgement {
@@ -24,7 +24,7 @@ func judgementOf(p *plan.Plan, path catalog.Path) *plan.Judgement {
 // doubt returns the reason for which a judgement is unknown, unless that
 // unknown is itself the answer and no probe would settle it.
 func doubt(j plan.Judgement) (string, bool) {
-	settled := []string{"no_signal", "beyond_horizon", "reservation_in_doubt", "quota_fits", "reservation_credit"}
+	settled := []plan.ReasonCode{plan.ReasonNoSignal, plan.ReasonBeyondHorizon, plan.ReasonReservationInDoubt, plan.ReasonQuotaFits, plan.ReasonReservationCredit}
 	i := slices.IndexFunc(j.Reasons, func(r plan.Reason) bool { return !slices.Contains(settled, r.Code) })
 	if j.Verdict != plan.Unknown || i < 0 {
 		return "", false

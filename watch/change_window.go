@@ -9,7 +9,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -88,5 +88,5 @@ func timeText(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	return input.FormatTime(t)
+	return times.Format(t)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"example.com/obtain/evidence"
-	"example.com/obtain/report"
+	"example.com/obtain/internal/report"
 )
 
 // EventType is what a message is about.

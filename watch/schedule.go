@@ -7,6 +7,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -72,14 +73,14 @@ func (s *scheduler) future(field, text string) time.Time {
 	if text == "" {
 		return time.Time{}
 	}
-	t, err := input.Time(text)
+	t, err := times.Parse(text)
 	switch {
 	case err != nil:
 		s.faults.Add(field, "%v", err)
 	case t.Before(s.CreatedAt.Add(-LateAfter)):
-		s.faults.Add(field, "%s is in the past; it is now %s", input.FormatTime(t), timeText(s.CreatedAt))
+		s.faults.Add(field, "%s is in the past; it is now %s", times.Format(t), timeText(s.CreatedAt))
 	case t.Sub(s.CreatedAt) > plan.MaxHorizon:
-		s.faults.Add(field, "further off than the limit of %s", input.FormatDuration(plan.MaxHorizon))
+		s.faults.Add(field, "further off than the limit of %s", times.FormatDuration(plan.MaxHorizon))
 	default:
 		return plan.Later(t.Truncate(time.Second), s.CreatedAt)
 	}
@@ -87,13 +88,13 @@ func (s *scheduler) future(field, text string) time.Time {
 }
 
 func (s *scheduler) repeat(text string) {
-	every, err := input.Duration(text)
+	every, err := times.ParseDuration(text)
 	every = every.Round(time.Second)
 	switch {
 	case err != nil:
 		s.faults.Add("every", "%v", err)
 	case every < MinEvery:
-		s.faults.Add("every", "shorter than the minimum of %s", input.FormatDuration(MinEvery))
+		s.faults.Add("every", "shorter than the minimum of %s", times.FormatDuration(MinEvery))
 	}
 	if s.Until.IsZero() {
 		s.faults.Merge(input.Bad("until", "a cluster design has no deadline to end at, so every needs until"))
@@ -108,15 +109,15 @@ func (s *scheduler) repeat(text string) {
 	}
 	switch span := last.Sub(s.CreatedAt); {
 	case span < every:
-		s.faults.Add("every", "no run would fall before %s, which is %s away; shorten it, or give at", timeText(last), input.FormatDuration(max(span, 0)))
+		s.faults.Add("every", "no run would fall before %s, which is %s away; shorten it, or give at", timeText(last), times.FormatDuration(max(span, 0)))
 	case span/every > MaxRuns:
 		s.faults.Add("every", "that makes %d runs, and the limit is %d; give at least %s, or an earlier until",
-			int(span/every), MaxRuns, input.FormatDuration((span/MaxRuns).Truncate(time.Minute)+time.Minute))
+			int(span/every), MaxRuns, times.FormatDuration((span/MaxRuns).Truncate(time.Minute)+time.Minute))
 	default:
 		for t := s.CreatedAt.Add(every); !t.After(last); t = t.Add(every) {
 			s.Times = append(s.Times, t)
 		}
-		s.Every = input.FormatDuration(every)
+		s.Every = times.FormatDuration(every)
 	}
 }
 

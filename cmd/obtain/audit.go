@@ -9,11 +9,11 @@ import (
 
 	"example.com/obtain/evidence/bundle"
 	"example.com/obtain/evidence/ledger"
-	"example.com/obtain/service"
-	"example.com/obtain/store"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/store"
 )
 
-func newAuditCommand(a *app) *cobra.Command {
+func newAuditCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit",
 		Short: "Check the whole evidence log against the database",
@@ -39,7 +39,7 @@ Exit status: 0 passed; 3 there are problems.`,
 		if err != nil {
 			return err
 		}
-		result, err := service.Audit(cmd.Context(), a.storeOptions(), keys, kept)
+		result, err := app.Audit(cmd.Context(), a.storeOptions(), keys, kept)
 		if err != nil {
 			return err
 		}

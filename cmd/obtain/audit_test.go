@@ -16,13 +16,13 @@ import (
 	"sync"
 	"testing"
 
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/simulator/skus"
-	"example.com/obtain/internal/testdb"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/testdb"
 	"example.com/obtain/plan"
-	"example.com/obtain/server/access"
-	"example.com/obtain/service"
-	"example.com/obtain/store"
 )
 
 // deployment runs real obtain processes on one database and one simulated cloud.
@@ -159,7 +159,7 @@ func TestFiftyKillsLoseNoPlanAndLeaveNoPartOfOne(t *testing.T) {
 			d.must(json.Unmarshal(reply, &answered))
 			file, err := s.Bundle(t.Context(), answered.ID)
 			d.must(err)
-			if v, err := service.Verify(t.Context(), file, keys); err != nil || !v.Replayed || v.Records != len(answered.Evidence) {
+			if v, err := app.Verify(t.Context(), file, keys); err != nil || !v.Replayed || v.Records != len(answered.Evidence) {
 				t.Errorf("plan %s: %+v, %v", answered.ID, v, err)
 			}
 		}

@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"example.com/obtain/computeclass/convert"
-	"example.com/obtain/computeclass/emit"
+	"example.com/obtain/internal/computeclass/convert"
+	"example.com/obtain/internal/computeclass/emit"
 )
 
-func newConvertCommand(*app) *cobra.Command {
+func newConvertCommand(*cli) *cobra.Command {
 	var options convert.Options
 	cmd := &cobra.Command{
 		Use:   "convert FILE...",

@@ -9,16 +9,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/obtain/computeclass/explain"
-	"example.com/obtain/internal/cluster"
-	"example.com/obtain/internal/input"
-	"example.com/obtain/report"
-	"example.com/obtain/service"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/computeclass/explain"
+	"example.com/obtain/internal/kube/cluster"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/times"
 )
 
-func newExplainCommand(a *app) *cobra.Command {
+func newExplainCommand(a *cli) *cobra.Command {
 	var source clusterFlags
-	var order service.ExplainOrder
+	var order app.ExplainOrder
 	cmd := &cobra.Command{
 		Use:   "explain [FILE...]",
 		Short: "Say which rule won, what is backed off, and whether every rule has failed",
@@ -47,7 +47,7 @@ The exit status is 0 whatever state the classes are in.`,
 	flags.StringVar(&order.Class, "class", "", "explain only the class of this `name`")
 	flags.StringVar(&order.Pod, "pod", "", "trace one `pod`, as NAMESPACE/NAME")
 	flags.Func("now", "the `time` at which the files were saved (default: the present)", func(text string) (err error) {
-		order.Now, err = input.Time(text)
+		order.Now, err = times.Parse(text)
 		return err
 	})
 	flags.StringVar(&order.Project, "project", "", "the cluster's `project`: store the diagnosis, and look for a remedy")
@@ -80,7 +80,7 @@ The exit status is 0 whatever state the classes are in.`,
 }
 
 // explain opens the database only for an order that has a project.
-func (a *app) explain(ctx context.Context, snapshot *cluster.Snapshot, order service.ExplainOrder) (*explain.Diagnosis, error) {
+func (a *cli) explain(ctx context.Context, snapshot *cluster.Snapshot, order app.ExplainOrder) (*explain.Diagnosis, error) {
 	if order.Project == "" {
 		return explain.Explain(snapshot, order.Options)
 	}

@@ -14,12 +14,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/obtain/computeclass/fix"
+	"example.com/obtain/internal/computeclass/fix"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/kubefile"
+	"example.com/obtain/internal/kube/kubefile"
 )
 
-func newFixCommand(*app) *cobra.Command {
+func newFixCommand(*cli) *cobra.Command {
 	var showDiff, write bool
 	cmd := &cobra.Command{
 		Use:   "fix FILE...",

@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"example.com/obtain/computeclass/govern"
+	"example.com/obtain/internal/computeclass/govern"
 )
 
-func newGovernCommand(*app) *cobra.Command {
+func newGovernCommand(*cli) *cobra.Command {
 	var options govern.Options
 	cmd := &cobra.Command{
 		Use:   "govern FILE...",

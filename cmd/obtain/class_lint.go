@@ -14,15 +14,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/computeclass"
-	"example.com/obtain/computeclass/lint"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/computeclass/lint"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/kubefile"
-	"example.com/obtain/report"
+	"example.com/obtain/internal/kube/kubefile"
+	"example.com/obtain/internal/report"
 )
 
-func newLintCommand(a *app) *cobra.Command {
+func newLintCommand(a *cli) *cobra.Command {
 	var project, region string
 	cmd := &cobra.Command{
 		Use:   "lint FILE...",
@@ -71,7 +71,7 @@ Exit status: 0 no errors; 2 something could not be read; 3 errors.`,
 	return cmd
 }
 
-func (a *app) lintLive(ctx context.Context, in *kubefile.Input, options lint.Options, project, region string) (lint.Result, error) {
+func (a *cli) lintLive(ctx context.Context, in *kubefile.Input, options lint.Options, project, region string) (lint.Result, error) {
 	svc, err := a.openService(ctx)
 	if err != nil {
 		return lint.Result{}, err

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/obtain/internal/cluster"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/kubefile"
+	"example.com/obtain/internal/kube/cluster"
+	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/plan"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/obtain/internal/testkube"
+	"example.com/obtain/internal/testing/testkube"
 )
 
 func TestCommandsReadARealClusterThatHasNoMetricsAPI(t *testing.T) {
@@ -26,7 +26,7 @@ func TestCommandsReadARealClusterThatHasNoMetricsAPI(t *testing.T) {
 		"plan --demo --accelerator h100 --accelerators 32 --duration 12h --within 7d -o json": {"obtain: usage was not checked", "usage-not-checked"},
 	} {
 		var out bytes.Buffer
-		root := newRootCommand(&app{})
+		root := newRootCommand(&cli{})
 		root.SetOut(&out)
 		root.SetErr(&out)
 		root.SetArgs(append(strings.Fields(command), "--kubeconfig", server.Kubeconfig, "--data-dir", t.TempDir()))

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
-	"example.com/obtain/store"
 )
 
 var (
@@ -90,7 +90,7 @@ func splitCommand(command string) (args []string, output string) {
 func checkUsage(t *testing.T, command string) {
 	t.Helper()
 	args, _ := splitCommand(command)
-	cmd, rest, err := newRootCommand(&app{}).Find(args)
+	cmd, rest, err := newRootCommand(&cli{}).Find(args)
 	if err != nil || cmd.HasSubCommands() && len(rest) > 0 && rest[0] != "completion" && !strings.HasPrefix(rest[0], "-") {
 		t.Errorf("obtain %s: no such command", command)
 		return

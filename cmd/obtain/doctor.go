@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/service"
 )
 
 // checkup is what doctor prints.
@@ -20,11 +20,11 @@ type checkup struct {
 	Region  string          `json:"region"`
 	Origin  evidence.Origin `json:"origin"`
 	// OK is whether every check passed that is not optional.
-	OK     bool            `json:"ok"`
-	Checks []service.Check `json:"checks"`
+	OK     bool        `json:"ok"`
+	Checks []app.Check `json:"checks"`
 }
 
-func newDoctorCommand(a *app) *cobra.Command {
+func newDoctorCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the credentials, APIs and permissions that plans need",
@@ -53,7 +53,7 @@ call once. Nothing is stored. The exit status is 3 when a required check fails.`
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}
-		c.OK = !slices.ContainsFunc(c.Checks, func(check service.Check) bool { return !check.OK && !check.Optional })
+		c.OK = !slices.ContainsFunc(c.Checks, func(check app.Check) bool { return !check.OK && !check.Optional })
 		if *output == "json" {
 			err = printJSON(cmd.OutOrStdout(), c)
 		} else {

@@ -10,15 +10,16 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
-	"example.com/obtain/store"
 )
 
-func newEvidenceCommand(a *app) *cobra.Command {
+func newEvidenceCommand(a *cli) *cobra.Command {
 	return newGroup(a, "evidence", "Look up stored evidence", newEvidenceListCommand, newEvidenceShowCommand)
 }
 
-func newEvidenceListCommand(a *app) *cobra.Command {
+func newEvidenceListCommand(a *cli) *cobra.Command {
 	var filter store.RecordFilter
 	cmd := &cobra.Command{Use: "list", Short: "List evidence records, newest first", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&filter.Project, "project", "", "only the records of the project with this `id`")
@@ -55,21 +56,21 @@ func newEvidenceListCommand(a *app) *cobra.Command {
 			return err
 		}
 		return printPage(cmd, *output, page, []string{"ID", "OBSERVED", "ORIGIN", "PROJECT", "REGION", "STATUS", "TYPE"}, func(r evidence.Record) []string {
-			return []string{r.ID, input.FormatTime(r.ObservedAt), string(r.Origin), r.Project, cmp.Or(r.Region, "-"), string(r.Status), string(r.Type)}
+			return []string{r.ID, times.Format(r.ObservedAt), string(r.Origin), r.Project, cmp.Or(r.Region, "-"), string(r.Status), string(r.Type)}
 		})
 	})
 	return cmd
 }
 
 func optionalTime(faults *input.Faults, flag, text string) time.Time {
-	t, err := input.Time(text)
+	t, err := times.Parse(text)
 	if text != "" && err != nil {
 		*faults = append(*faults, input.Fault{Path: flag, Message: err.Error()})
 	}
 	return t
 }
 
-func newEvidenceShowCommand(a *app) *cobra.Command {
+func newEvidenceShowCommand(a *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "show ID",
 		Short: "Print a record as JSON, with every request and reply",

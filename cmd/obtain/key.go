@@ -9,15 +9,15 @@ import (
 
 	"example.com/obtain/evidence/ledger"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/store"
+	"example.com/obtain/internal/store"
 )
 
-func newKeyCommand(a *app) *cobra.Command {
+func newKeyCommand(a *cli) *cobra.Command {
 	return newGroup(a, "key", "Manage the key that signs the evidence log",
 		newKeyShowCommand, newKeyGenerateCommand, newKeyRotateCommand)
 }
 
-func newKeyShowCommand(a *app) *cobra.Command {
+func newKeyShowCommand(a *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:     "show",
 		Short:   "Print the public keys, which reviewers need for obtain verify",
@@ -36,7 +36,7 @@ func newKeyShowCommand(a *app) *cobra.Command {
 	}
 }
 
-func newKeyGenerateCommand(*app) *cobra.Command {
+func newKeyGenerateCommand(*cli) *cobra.Command {
 	return &cobra.Command{
 		Use:     "generate FILE",
 		Short:   "Write a new key file for servers to share, and print its public key",
@@ -58,7 +58,7 @@ func newKeyGenerateCommand(*app) *cobra.Command {
 	}
 }
 
-func newKeyRotateCommand(a *app) *cobra.Command {
+func newKeyRotateCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rotate",
 		Short: "Move the log to a new key; old checkpoints stay verifiable",

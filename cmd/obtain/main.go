@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"example.com/obtain/internal/input"
-	"example.com/obtain/report"
+	"example.com/obtain/internal/report"
 )
 
 // Exit statuses. Others belong to the command that returns them in an exitError.
@@ -38,7 +38,7 @@ func run() int {
 	// The first signal asks for a clean stop; a second one kills.
 	context.AfterFunc(ctx, stop)
 
-	a := &app{}
+	a := &cli{}
 	root := newRootCommand(a)
 	root.SetIn(interruptible{ctx, os.Stdin})
 	cmd, err := root.ExecuteContextC(ctx)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/obtain/report"
-	"example.com/obtain/store"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
 )
 
 func pageFlags(cmd *cobra.Command, size *int, token *string) {

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/service"
 )
 
-func newPlanCommand(a *app) *cobra.Command {
+func newPlanCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plan [FILE|-]",
 		Short: "Find where, when and how to get hardware, with the manifests that ask for it",
@@ -47,7 +47,7 @@ The exit status is 3 when no path is viable.`,
 		} else if err != nil {
 			return err
 		}
-		order := service.Order{Request: request, Faults: append(faults, output.check()...), Usage: measured, Patient: true}
+		order := app.Order{Request: request, Faults: append(faults, output.check()...), Usage: measured, Patient: true}
 		bar := progress{w: cmd.ErrOrStderr()}
 		if term.IsTerminal(int(os.Stderr.Fd())) {
 			order.Progress = bar.show

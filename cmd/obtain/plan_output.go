@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/shell"
-	"example.com/obtain/manifest"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
 )
 
 // planOutput is how a plan is printed, and where its files go.

@@ -10,8 +10,9 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
-	"example.com/obtain/workload"
 )
 
 type flagKind int
@@ -99,11 +100,11 @@ func readRequest(cmd *cobra.Command, args []string) (plan.Request, input.Faults)
 }
 
 func readRequestFile(cmd *cobra.Command, name string, request *plan.Request) input.Faults {
-	data, err := readFile(cmd, name, input.MaxBytes)
+	data, err := readFile(cmd, name, yamldoc.MaxBytes)
 	if err != nil {
 		return input.Bad("", "%v", err)
 	}
-	faults := input.Decode(data, request)
+	faults := yamldoc.Decode(data, request)
 	if slices.ContainsFunc(faults, func(f input.Fault) bool { return f.Path == "apiVersion" }) {
 		return input.Bad("", "%s is a Kubernetes manifest, not a request; pass a Job, JobSet or RayJob with --workload", name)
 	}
@@ -111,7 +112,7 @@ func readRequestFile(cmd *cobra.Command, name string, request *plan.Request) inp
 }
 
 func readWorkload(cmd *cobra.Command, name string, request *plan.Request) (faults input.Faults) {
-	data, err := readFile(cmd, name, input.MaxBytes)
+	data, err := readFile(cmd, name, yamldoc.MaxBytes)
 	if err != nil {
 		return input.Bad("workload", "%v", err)
 	}
@@ -152,7 +153,7 @@ func setField(request *plan.Request, field string, flag pflag.Value) input.Fault
 	if err != nil {
 		return input.Bad(field, "%v", err)
 	}
-	return input.Decode(document, request)
+	return yamldoc.Decode(document, request)
 }
 
 // nameFlags blames a flag for each fault that came from one, or with no file,

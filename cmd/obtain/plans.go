@@ -9,17 +9,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/internal/input"
-	"example.com/obtain/manifest"
+	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/store"
 )
 
-func newPlansCommand(a *app) *cobra.Command {
+func newPlansCommand(a *cli) *cobra.Command {
 	return newGroup(a, "plans", "Look up stored plans", newPlansListCommand, newPlansShowCommand, newPlansManifestsCommand, newPlansBundleCommand)
 }
 
-func newPlansListCommand(a *app) *cobra.Command {
+func newPlansListCommand(a *cli) *cobra.Command {
 	var filter store.PlanFilter
 	cmd := &cobra.Command{Use: "list", Short: "List plans, newest first", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&filter.Project, "project", "", "only the plans of the project with this `id`")
@@ -34,13 +35,13 @@ func newPlansListCommand(a *app) *cobra.Command {
 			return err
 		}
 		return printPage(cmd, *output, page, []string{"ID", "CREATED", "ORIGIN", "PROJECT", "NAME", "SHAPE", "ANSWER"}, func(s plan.Summary) []string {
-			return []string{s.ID, input.FormatTime(s.CreatedAt), string(s.Origin), s.Project, s.Name, s.Shape.Title(), report.Gist(s.Recommendation)}
+			return []string{s.ID, times.Format(s.CreatedAt), string(s.Origin), s.Project, s.Name, s.Shape.Title(), report.Gist(s.Recommendation)}
 		})
 	})
 	return cmd
 }
 
-func newPlansShowCommand(a *app) *cobra.Command {
+func newPlansShowCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Print a plan as it was made, without probing again", Args: cobra.ExactArgs(1)}
 	output := addPlanOutput(cmd)
 	cmd.RunE = a.withBackend(func(cmd *cobra.Command, plans backend, args []string) error {
@@ -56,7 +57,7 @@ func newPlansShowCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func newPlansManifestsCommand(a *app) *cobra.Command {
+func newPlansManifestsCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{Use: "manifests ID", Short: "Print one of a plan's manifest sets, for kubectl apply", Args: cobra.ExactArgs(1)}
 	choice := cmd.Flags().String("set", "", "the set's `number` in the report, or its pair id; left out, the recommendation's")
 	cmd.RunE = a.withBackend(func(cmd *cobra.Command, plans backend, args []string) error {
@@ -89,7 +90,7 @@ func noSuchSet(p *plan.Plan) error {
 	return input.Bad("--set", "name one of the plan's sets:%s", choices.String())
 }
 
-func newPlansBundleCommand(a *app) *cobra.Command {
+func newPlansBundleCommand(a *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "bundle ID",
 		Short: "Print a plan with its evidence and proofs, for obtain verify",

@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
 	"example.com/obtain/watch"
 )
 
-func newRecheckCommand(a *app) *cobra.Command {
+func newRecheckCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "recheck PLAN",
 		Short: "Make a stored plan again, and say what changed",
@@ -28,7 +28,7 @@ The exit status is 3 when no path is viable.`,
 	return cmd
 }
 
-func newStockoutCommand(a *app) *cobra.Command {
+func newStockoutCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "stockout PLAN ZONE",
 		Short: "Report a zone stocked out, and plan again without it",
@@ -49,7 +49,7 @@ same zone again prints the same plan. The exit status is 3 when no path is viabl
 }
 
 // replan has a command print the plan that follows a stored one, and the changes.
-func (a *app) replan(cmd *cobra.Command, again func(context.Context, watchBackend, *plan.Plan, []string) (*plan.Plan, error)) {
+func (a *cli) replan(cmd *cobra.Command, again func(context.Context, watchBackend, *plan.Plan, []string) (*plan.Plan, error)) {
 	output := addPlanOutput(cmd)
 	cmd.RunE = a.withWatches(func(cmd *cobra.Command, b watchBackend, args []string) error {
 		if err := output.check().Err(); err != nil {

@@ -14,8 +14,8 @@ import (
 	"example.com/obtain/internal/input"
 )
 
-// app is what the commands share: the common flags, and what they open.
-type app struct {
+// cli is what the commands share: the common flags, and what they open.
+type cli struct {
 	dataDir  string
 	database string
 	keyFile  string
@@ -30,7 +30,7 @@ type app struct {
 	understood bool
 }
 
-func newRootCommand(a *app) *cobra.Command {
+func newRootCommand(a *cli) *cobra.Command {
 	root := newGroup(a, "obtain", "Can I get this hardware on Google Cloud: where, when, by which path, at what cost?",
 		newPlanCommand, newPlansCommand, newRecheckCommand, newStockoutCommand, newWatchesCommand, newDoctorCommand,
 		newEvidenceCommand, newVerifyCommand, newAuditCommand, newKeyCommand,
@@ -72,7 +72,7 @@ Exit status: 0 done; 1 failed; 2 bad input; 3 done, and the answer is no;
 }
 
 // newGroup returns a command that only holds others.
-func newGroup(a *app, name, summary string, members ...func(*app) *cobra.Command) *cobra.Command {
+func newGroup(a *cli, name, summary string, members ...func(*cli) *cobra.Command) *cobra.Command {
 	group := &cobra.Command{
 		Use:   name,
 		Short: summary,
@@ -113,7 +113,7 @@ func variableOf(flag *pflag.Flag) string {
 var realOnly = []string{"database", "key-file", "gcp-endpoint", "server"}
 
 // readEnvironment fills each common flag that was not given from its variable.
-func (a *app) readEnvironment(cmd *cobra.Command, flags *pflag.FlagSet) error {
+func (a *cli) readEnvironment(cmd *cobra.Command, flags *pflag.FlagSet) error {
 	for _, name := range append([]string{"demo", "data-dir", "token-file"}, realOnly...) {
 		flag := flags.Lookup(name)
 		// A Secret that was made from a file ends with a line break.
@@ -136,7 +136,7 @@ func (a *app) readEnvironment(cmd *cobra.Command, flags *pflag.FlagSet) error {
 var storeCommands = []string{"obtain audit", "obtain key show", "obtain key rotate", "obtain serve"}
 
 // checkServer refuses whatever would have no effect beside a server, or the wrong one.
-func (a *app) checkServer(cmd *cobra.Command) error {
+func (a *cli) checkServer(cmd *cobra.Command) error {
 	switch {
 	case a.server == "" && cmd.Flags().Changed("token-file"):
 		return input.Bad("--token-file", "it is for --server, which was not given")

@@ -6,15 +6,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
-	"example.com/obtain/service"
-	"example.com/obtain/store"
 )
 
 // backend is all that the plan, plans and evidence commands need of wherever
 // plans are made and kept.
 type backend interface {
-	MakePlan(ctx context.Context, order service.Order) (*plan.Plan, error)
+	MakePlan(ctx context.Context, order app.Order) (*plan.Plan, error)
 	Plan(ctx context.Context, id string) (*plan.Plan, error)
 	Plans(ctx context.Context, filter store.PlanFilter) (store.Page[plan.Summary], error)
 	Bundle(ctx context.Context, planID string) ([]byte, error)
@@ -23,7 +23,7 @@ type backend interface {
 }
 
 // withBackend turns work that needs a backend into a command's RunE.
-func (a *app) withBackend(work func(*cobra.Command, backend, []string) error) func(*cobra.Command, []string) error {
+func (a *cli) withBackend(work func(*cobra.Command, backend, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		if a.server != "" {
 			client, err := a.client(cmd)
@@ -44,9 +44,9 @@ func (a *app) withBackend(work func(*cobra.Command, backend, []string) error) fu
 // local makes plans in this process.
 type local struct {
 	*store.Store
-	service *service.Service
+	service *app.Service
 }
 
-func (l local) MakePlan(ctx context.Context, order service.Order) (*plan.Plan, error) {
+func (l local) MakePlan(ctx context.Context, order app.Order) (*plan.Plan, error) {
 	return l.service.Plan(ctx, order)
 }

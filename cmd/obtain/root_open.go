@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/service"
-	"example.com/obtain/store"
+	"example.com/obtain/internal/store"
 )
 
 // storeOptions says where plans are kept. A demo has a folder of its own.
-func (a *app) storeOptions() store.Options {
+func (a *cli) storeOptions() store.Options {
 	options := store.Options{Database: a.database, DataDir: a.dataDir, KeyFile: a.keyFile}
 	if a.demo && a.dataDir != "" {
 		options.DataDir = filepath.Join(a.dataDir, "demo")
@@ -27,11 +27,11 @@ const demoProject = "demo-project"
 
 // openService opens the service that the common flags describe. For a demo it
 // starts the simulated cloud too, which runs until the command ends.
-func (a *app) openService(ctx context.Context, adjustments ...func(*service.Options)) (*service.Service, error) {
+func (a *cli) openService(ctx context.Context, adjustments ...func(*app.Options)) (*app.Service, error) {
 	if a.server != "" {
 		return nil, errNeedsLocal
 	}
-	options := service.Options{Store: a.storeOptions(), Google: gcp.Config{Endpoint: a.endpoint}}
+	options := app.Options{Store: a.storeOptions(), Google: gcp.Config{Endpoint: a.endpoint}}
 	if a.demo {
 		cloud, err := simulator.Start(simulator.Demo(), "")
 		if err != nil {
@@ -43,5 +43,5 @@ func (a *app) openService(ctx context.Context, adjustments ...func(*service.Opti
 	for _, adjust := range adjustments {
 		adjust(&options)
 	}
-	return service.Open(ctx, options)
+	return app.Open(ctx, options)
 }

@@ -11,14 +11,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/remote"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner"
-	"example.com/obtain/report"
-	"example.com/obtain/service"
-	"example.com/obtain/store"
 )
 
 const (
@@ -31,7 +32,7 @@ var errNeedsLocal error = input.Bad("--server", "this command needs this machine
 	"to run it here, leave out --server and unset OBTAIN_SERVER")
 
 // client returns the client for --server.
-func (a *app) client(cmd *cobra.Command) (*openapi.Client, error) {
+func (a *cli) client(cmd *cobra.Command) (*openapi.Client, error) {
 	token, err := a.token(cmd)
 	if err != nil {
 		return nil, err
@@ -48,14 +49,14 @@ func (a *app) client(cmd *cobra.Command) (*openapi.Client, error) {
 }
 
 // token never quotes what it read.
-func (a *app) token(cmd *cobra.Command) (string, error) {
+func (a *cli) token(cmd *cobra.Command) (string, error) {
 	source, token := tokenVariable, os.Getenv(tokenVariable)
 	if a.tokenFile != "" {
 		data, err := readFile(cmd, a.tokenFile, maxTokenBytes)
 		if err != nil {
 			return "", input.Bad("--token-file", "%v", err)
 		}
-		source, token = "--token-file", string(input.UTF8(data))
+		source, token = "--token-file", string(yamldoc.UTF8(data))
 	}
 	token = strings.TrimSpace(token)
 	if token == "" && a.tokenFile != "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
@@ -67,7 +68,7 @@ func (a *app) token(cmd *cobra.Command) (string, error) {
 // served has a server make and keep the plans.
 type served struct{ client *openapi.Client }
 
-func (s served) MakePlan(ctx context.Context, order service.Order) (*plan.Plan, error) {
+func (s served) MakePlan(ctx context.Context, order app.Order) (*plan.Plan, error) {
 	if faults := slices.Clone(order.Faults); len(faults) > 0 {
 		// The server would plan what is left of the request, so its other faults are
 		// found here. Whether a project is missing, only the server's defaults can say.

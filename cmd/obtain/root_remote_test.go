@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"example.com/obtain/manifest"
+	"example.com/obtain/internal/manifest"
 )
 
 func init() { scriptCommands["first-id"] = firstID }

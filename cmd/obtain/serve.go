@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/demo"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/server"
-	"example.com/obtain/service/demo"
 )
 
-func newServeCommand(a *app) *cobra.Command {
+func newServeCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the pages and the HTTP API, and run the watches",
@@ -70,7 +70,7 @@ func readServerConfig(cmd *cobra.Command, name string) (server.Config, error) {
 	if !cmd.Flags().Changed("config") {
 		return server.Config{}, nil
 	}
-	data, err := readFile(cmd, name, input.MaxBytes)
+	data, err := readFile(cmd, name, yamldoc.MaxBytes)
 	if err != nil {
 		return server.Config{}, err
 	}

@@ -8,9 +8,10 @@ import (
 
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/simulator"
+	"example.com/obtain/internal/yamldoc"
 )
 
-func newSimulateCommand(*app) *cobra.Command {
+func newSimulateCommand(*cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "simulate [SCENARIO|-]",
 		Short: "Serve a simulated Google Cloud on loopback",
@@ -48,7 +49,7 @@ func readScenario(cmd *cobra.Command, args []string) (*simulator.Scenario, error
 	if len(args) == 0 {
 		return simulator.Demo(), nil
 	}
-	data, err := readFile(cmd, args[0], input.MaxBytes)
+	data, err := readFile(cmd, args[0], yamldoc.MaxBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/obtain/server/access"
+	"example.com/obtain/internal/access"
 )
 
-func newTokenCommand(*app) *cobra.Command {
+func newTokenCommand(*cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "token NAME",
 		Short: "Make an API token for the server",

@@ -9,15 +9,16 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/evidence/bundle"
 	"example.com/obtain/evidence/ledger"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/planner"
-	"example.com/obtain/report"
-	"example.com/obtain/service"
 )
 
 const exitNotReplayed = 4
 
-func newVerifyCommand(*app) *cobra.Command {
+func newVerifyCommand(*cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify BUNDLE --key FILE",
 		Short: "Check a plan's bundle, and replay the plan from its evidence",
@@ -46,7 +47,7 @@ version, so not replayed.`,
 		if err != nil {
 			return err
 		}
-		v, err := service.Verify(cmd.Context(), file, keys)
+		v, err := app.Verify(cmd.Context(), file, keys)
 		fault, _ := errors.AsType[*bundle.Fault](err)
 		if err != nil && fault == nil {
 			return err
@@ -69,7 +70,7 @@ version, so not replayed.`,
 // verifyResult has either a Verification or a Fault.
 type verifyResult struct { //nolint:errname // Fault is embedded for its JSON fields; this is no error.
 	Outcome string `json:"outcome"`
-	*service.Verification
+	*app.Verification
 	*bundle.Fault
 }
 
@@ -82,7 +83,7 @@ func (r verifyResult) text() string {
 		text = fmt.Sprintf("Intact, but not replayed: this obtain has planner %s. Replay it with the one that made it.\n", planner.Version)
 	}
 	text += fmt.Sprintf("  Plan        %s (%s in %s)\n", r.Plan.ID, r.Plan.Name, r.Plan.Project)
-	text += fmt.Sprintf("  Made        %s by planner %s\n", input.FormatTime(r.Plan.CreatedAt), r.Plan.PlannerVersion)
+	text += fmt.Sprintf("  Made        %s by planner %s\n", times.Format(r.Plan.CreatedAt), r.Plan.PlannerVersion)
 	text += fmt.Sprintf("  Evidence    %d records, %d exchanges\n", r.Records, r.Exchanges)
 	text += checkpointLine("Checkpoint", r.Checkpoint)
 	if r.NewerRecords > 0 {

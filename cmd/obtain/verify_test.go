@@ -6,8 +6,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
-	"example.com/obtain/store"
 )
 
 func init() { scriptCommands["bundle-of-version"] = bundleOfVersion }

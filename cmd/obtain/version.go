@@ -10,7 +10,7 @@ import (
 	"example.com/obtain/planner"
 )
 
-func newVersionCommand(*app) *cobra.Command {
+func newVersionCommand(*cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the versions of the program, its planner and its catalog",

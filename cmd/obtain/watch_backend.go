@@ -7,15 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/jobs"
 	"example.com/obtain/internal/remote"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/watcher"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/service"
-	"example.com/obtain/store"
 	"example.com/obtain/watch"
-	"example.com/obtain/watch/queue"
-	"example.com/obtain/watch/watcher"
 )
 
 // watchBackend adds what the watches, recheck and stockout commands need.
@@ -31,7 +31,7 @@ type watchBackend interface {
 
 // withWatches is withBackend for a watchBackend. A command's --config, if it
 // has one, supplies the server's destinations.
-func (a *app) withWatches(work func(*cobra.Command, watchBackend, []string) error) func(*cobra.Command, []string) error {
+func (a *cli) withWatches(work func(*cobra.Command, watchBackend, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		var file string
 		if cmd.Flags().Changed("config") {
@@ -55,7 +55,7 @@ func (a *app) withWatches(work func(*cobra.Command, watchBackend, []string) erro
 			return err
 		}
 		defer s.Close()
-		return work(cmd, localWatches{local{s.Store, s}, watcher.New(s, queue.New(s.Store, queue.Options{}), config.Watches)}, args)
+		return work(cmd, localWatches{local{s.Store, s}, watcher.New(s, jobs.New(s.Store, jobs.Options{}), config.Watches)}, args)
 	}
 }
 
@@ -67,11 +67,11 @@ type localWatches struct {
 }
 
 func (l localWatches) Recheck(ctx context.Context, p *plan.Plan) (*plan.Plan, error) {
-	return l.service.Recheck(ctx, p, service.Order{Patient: true})
+	return l.service.Recheck(ctx, p, app.Order{Patient: true})
 }
 
 func (l localWatches) Stockout(ctx context.Context, p *plan.Plan, zone string) (*plan.Plan, bool, error) {
-	return l.service.Stockout(ctx, p, zone, service.Order{Patient: true})
+	return l.service.Stockout(ctx, p, zone, app.Order{Patient: true})
 }
 
 func (s served) Recheck(ctx context.Context, p *plan.Plan) (*plan.Plan, error) {

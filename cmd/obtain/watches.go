@@ -13,20 +13,21 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/internal/watcher"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/store"
 	"example.com/obtain/watch"
-	"example.com/obtain/watch/watcher"
 )
 
-func newWatchesCommand(a *app) *cobra.Command {
+func newWatchesCommand(a *cli) *cobra.Command {
 	group := newGroup(a, "watches", "Re-check plans on a schedule", newWatchesCreateCommand, newWatchesListCommand, newWatchesShowCommand, newWatchesCancelCommand)
 	group.Aliases = []string{"watch"}
 	return group
 }
 
-func newWatchesCreateCommand(a *app) *cobra.Command {
+func newWatchesCreateCommand(a *cli) *cobra.Command {
 	var request watch.Request
 	cmd := &cobra.Command{
 		Use:   "create PLAN",
@@ -64,7 +65,7 @@ and two hours before its start.`,
 	return cmd
 }
 
-func newWatchesListCommand(a *app) *cobra.Command {
+func newWatchesListCommand(a *cli) *cobra.Command {
 	var filter store.WatchFilter
 	states := format{choices: []string{string(watch.Active), string(watch.Ended), string(watch.Cancelled)}}
 	cmd := &cobra.Command{Use: "list", Short: "List watches, newest first", Args: cobra.NoArgs}
@@ -90,7 +91,7 @@ func newWatchesListCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func newWatchesShowCommand(a *app) *cobra.Command {
+func newWatchesShowCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Print a watch, with what each run found", Args: cobra.ExactArgs(1)}
 	output := outputFlag(cmd, "text", "json")
 	cmd.RunE = a.withWatches(func(cmd *cobra.Command, b watchBackend, args []string) error {
@@ -103,7 +104,7 @@ func newWatchesShowCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func newWatchesCancelCommand(a *app) *cobra.Command {
+func newWatchesCancelCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{Use: "cancel ID", Short: "Stop a watch; its runs are kept", Args: cobra.ExactArgs(1)}
 	output := outputFlag(cmd, "text", "json")
 	cmd.RunE = a.withWatches(func(cmd *cobra.Command, b watchBackend, args []string) error {
@@ -142,9 +143,9 @@ func printWatch(w io.Writer, format string, found *watch.Watch) error {
 		return err
 	}
 	for _, run := range found.Runs {
-		title := fmt.Sprintf("Run %d at %s", run.Number, input.FormatTime(run.RanAt))
+		title := fmt.Sprintf("Run %d at %s", run.Number, times.Format(run.RanAt))
 		if run.Late {
-			title += ", " + input.FormatDuration(run.RanAt.Sub(run.DueAt)) + " late"
+			title += ", " + times.FormatDuration(run.RanAt.Sub(run.DueAt)) + " late"
 		}
 		var answer []report.Point
 		if run.PlanID != "" {
@@ -162,11 +163,11 @@ func printWatch(w io.Writer, format string, found *watch.Watch) error {
 	return nil
 }
 
-// someTimes writes the times that are set, and of many only the first and last.
-func someTimes(times ...time.Time) string {
+// someTimes writes the moments that are set, and of many only the first and last.
+func someTimes(moments ...time.Time) string {
 	var texts []string
-	for _, t := range slices.DeleteFunc(slices.Clone(times), time.Time.IsZero) {
-		texts = append(texts, input.FormatTime(t))
+	for _, t := range slices.DeleteFunc(slices.Clone(moments), time.Time.IsZero) {
+		texts = append(texts, times.Format(t))
 	}
 	if len(texts) > 3 {
 		return fmt.Sprintf("%d, from %s to %s", len(texts), texts[0], texts[len(texts)-1])

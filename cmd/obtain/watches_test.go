@@ -16,19 +16,19 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/testdb"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/internal/testing/testserver"
+	"example.com/obtain/internal/testing/watchtest"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/openapi"
-	"example.com/obtain/store"
 	"example.com/obtain/watch"
-	"example.com/obtain/watch/watchtest"
 )
 
 func init() {
 	scriptCommands["set-now"] = func(ts *testscript.TestScript, _ bool, args []string) {
-		ts.Setenv(args[0], input.FormatTime(time.Now()))
+		ts.Setenv(args[0], times.Format(time.Now()))
 	}
 	scriptCommands["await-output"] = awaitOutput
 }
@@ -118,7 +118,7 @@ func TestTwoHundredDueWatchesGiveTwoHundredRunsWhileOneOfTwoServersIsKilled(t *t
 	for _, client := range clients {
 		makers.Go(func() {
 			for range watches / len(clients) {
-				if reply := client.Post(t, "/v1/watches", fmt.Sprintf("{planId: %s, at: %q}", p.ID, input.FormatTime(time.Now()))); reply.Status != http.StatusCreated {
+				if reply := client.Post(t, "/v1/watches", fmt.Sprintf("{planId: %s, at: %q}", p.ID, times.Format(time.Now()))); reply.Status != http.StatusCreated {
 					t.Errorf("creating a watch: %s", reply.Body)
 				}
 			}

@@ -15,8 +15,8 @@ import (
 	"google.golang.org/api/option"
 
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/shell"
+	"example.com/obtain/internal/times"
 )
 
 // MaxPages is the most pages of one listing that are read.
@@ -151,7 +151,7 @@ func (t *tap) question(request *http.Request) (*question, error) {
 
 	asked := q.exchange.URL + "\n" + string(body)
 	for _, instant := range t.call.Relative {
-		text, offset := input.FormatTime(instant), "now+"+instant.Sub(t.now).String()
+		text, offset := times.Format(instant), "now+"+instant.Sub(t.now).String()
 		asked = strings.ReplaceAll(strings.ReplaceAll(asked, text, offset), url.QueryEscape(text), offset)
 	}
 	q.exchange.Question = t.call.Project + "/" + evidence.Digest([]byte(asked))[:32]

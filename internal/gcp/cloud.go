@@ -13,6 +13,7 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/loopback"
 )
 
 // Config says how to reach Google.
@@ -36,7 +37,7 @@ func (c Config) Origin() (evidence.Origin, error) {
 		return "", input.Bad("gcp-endpoint", "must be a URL with no user and no query, such as http://127.0.0.1:8081")
 	}
 	switch {
-	case input.IsLoopback(u.Hostname()):
+	case loopback.Is(u.Hostname()):
 		return evidence.Simulated, nil
 	case u.Scheme == "http":
 		return "", input.Bad("gcp-endpoint", "must use https beyond loopback, since credentials are sent to it")

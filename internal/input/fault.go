@@ -1,5 +1,4 @@
-// Package input reads the documents, durations and times that people type,
-// and names everything that is wrong with them at once.
+// Package input names everything that is wrong with what someone gave, all at once.
 package input
 
 import (
@@ -47,6 +46,12 @@ func (fs *Faults) Merge(later Faults) {
 			*fs = append(*fs, f)
 		}
 	}
+}
+
+// Unreadable reports whether the document failed as a whole, so that checking
+// its fields would only add noise.
+func (fs Faults) Unreadable() bool {
+	return len(fs) > 0 && fs[0].Path == ""
 }
 
 // Err returns the faults as an error, or nil when there are none.

@@ -7,8 +7,8 @@ import (
 	"net/http"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/openapi"
-	"example.com/obtain/store"
 )
 
 // missingError is a 404, in the server's words.

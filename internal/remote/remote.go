@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/loopback"
 	"example.com/obtain/openapi"
 )
 
@@ -45,7 +46,7 @@ func New(o Options) (*openapi.Client, error) {
 		DialContext: (&net.Dialer{Timeout: connectLimit}).DialContext, TLSHandshakeTimeout: connectLimit,
 	}
 	switch {
-	case input.IsLoopback(u.Hostname()):
+	case loopback.Is(u.Hostname()):
 		transport.Proxy = nil
 	case u.Scheme == "http" && o.Token != "":
 		return nil, input.Bad("--server", "a token is not sent over plain http beyond loopback; use https")

@@ -20,10 +20,11 @@ import (
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/remote"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/testserver"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/store"
 )
 
 const token = "obtain_SECRET"
@@ -94,7 +95,7 @@ func TestProblemsBecomeTheErrorsOfLocalWork(t *testing.T) {
 	}
 	for want, request := range map[string]plan.Request{
 		"shape.nodes:": {Project: "acme-ml", Shape: catalog.Want{Accelerator: "l4", Nodes: new(-1)}},
-		"limit":        {Name: strings.Repeat("a", input.MaxBytes)},
+		"limit":        {Name: strings.Repeat("a", yamldoc.MaxBytes)},
 	} {
 		_, err := remote.Bytes(client.CreatePlan(t.Context(), nil, request))
 		if faults, _ := errors.AsType[input.Faults](err); len(faults) != 1 || !strings.Contains(err.Error(), want) {

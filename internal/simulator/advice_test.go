@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	sim "example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/testshared"
+	"example.com/obtain/internal/testing/testshared"
 )
 
 func adviceScenario() *sim.Scenario {

@@ -9,7 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 )
 
 type calendarSpec struct {
@@ -88,7 +88,7 @@ func adviseCalendar(r *request) (object, *refusal) {
 	if best != "" {
 		maps.Copy(answer, object{
 			"recommendationId": uuid.NewSHA1(uuid.NameSpaceURL, append([]byte(r.URL), r.Body...)).String(),
-			"location":         best, "startTime": input.FormatTime(bestStart), "endTime": input.FormatTime(b.length.after(bestStart)),
+			"location":         best, "startTime": times.Format(bestStart), "endTime": times.Format(b.length.after(bestStart)),
 		})
 	}
 	return object{"recommendations": []object{{"recommendationsPerSpec": object{key: answer}}}}, nil

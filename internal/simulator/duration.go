@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 )
 
 // Duration is a length of time, or a time counted from the scenario's now.
@@ -20,7 +20,7 @@ const (
 	Second      = Duration(time.Second)
 	Minute      = Duration(time.Minute)
 	Hour        = Duration(time.Hour)
-	Day         = Duration(input.Day)
+	Day         = Duration(times.Day)
 )
 
 // UnknownWait is Google's value for a wait that is unknown or very long.
@@ -38,7 +38,7 @@ func (d *Duration) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	text, past := strings.CutPrefix(strings.TrimPrefix(text, "+"), "-")
-	length, err := input.Duration(text)
+	length, err := times.ParseDuration(text)
 	if err != nil {
 		return errors.New("write a number with its unit, such as 90m, 12h or -3d, up to ten years")
 	}

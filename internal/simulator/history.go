@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 )
 
 const historyDays = 30
@@ -95,5 +95,5 @@ func (r *request) priceHistory(offers []*Offer, m catalog.Machine, end time.Time
 }
 
 func interval(end time.Time, fromDaysBefore, toDaysBefore int) object {
-	return object{"startTime": input.FormatTime(end.AddDate(0, 0, -fromDaysBefore)), "endTime": input.FormatTime(end.AddDate(0, 0, -toDaysBefore))}
+	return object{"startTime": times.Format(end.AddDate(0, 0, -fromDaysBefore)), "endTime": times.Format(end.AddDate(0, 0, -toDaysBefore))}
 }

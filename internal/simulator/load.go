@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/yamldoc"
 )
 
 // Load reads a scenario from YAML or JSON. With "demo: true" it is laid over
@@ -14,7 +14,7 @@ func Load(data []byte) (*Scenario, error) {
 		Scenario
 		Demo bool `json:"demo"`
 	}
-	faults := input.Decode(data, &file)
+	faults := yamldoc.Decode(data, &file)
 	if faults.Unreadable() {
 		return nil, faults
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 )
 
 const allocationUsage = "serviceruntime.googleapis.com/quota/allocation/usage"
@@ -118,7 +118,7 @@ func (s series) render(at time.Time) object {
 		"resource":   object{"type": s.resourceType, "labels": s.resourceLabels},
 		"metricKind": "GAUGE", "valueType": "INT64",
 		"points": []object{{
-			"interval": object{"startTime": input.FormatTime(at), "endTime": input.FormatTime(at)},
+			"interval": object{"startTime": times.Format(at), "endTime": times.Format(at)},
 			"value":    object{"int64Value": strconv.Itoa(s.usage)},
 		}},
 	}

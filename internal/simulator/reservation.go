@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 )
 
 func listReservations(r *request) (object, *refusal) {
@@ -63,7 +63,7 @@ func (r *request) futureReservation(held *Reservation, m catalog.Machine) object
 	o := r.reserved("futureReservation", held, m)
 	maps.Copy(o, object{
 		"status": status, "planningStatus": planning, "reservationName": creates, "autoDeleteAutoCreatedReservations": true,
-		"timeWindow": object{"startTime": input.FormatTime(held.Start.after(r.epoch)), "endTime": input.FormatTime(held.End.after(r.epoch))},
+		"timeWindow": object{"startTime": times.Format(held.Start.after(r.epoch)), "endTime": times.Format(held.End.after(r.epoch))},
 	})
 	return o.
 		with(held.Calendar, "reservationMode", "CALENDAR").

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/yamldoc"
 )
 
 // request is a call that is being answered.
@@ -99,7 +99,7 @@ func (s *Server) serve(w http.ResponseWriter, hr *http.Request, rt route) {
 }
 
 func (s *Server) read(w http.ResponseWriter, hr *http.Request, rt route) (*request, *refusal) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, hr.Body, input.MaxBytes))
+	body, err := io.ReadAll(http.MaxBytesReader(w, hr.Body, yamldoc.MaxBytes))
 	r := &request{
 		Call: Call{
 			Method: rt.method, Version: cmp.Or(hr.PathValue("version"), rt.versions[0]),

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/testserver"
-	"example.com/obtain/manifest"
+	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/testing/testserver"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/server/web"
 )
 
@@ -116,7 +116,7 @@ func TestEveryPageAgainstEveryRoleAndAForeignProject(t *testing.T) {
 func TestPagesAreHeldToTheServersChecks(t *testing.T) {
 	t.Parallel()
 	s := testserver.Start(t, testserver.Options{})
-	huge := url.Values{"class": {strings.Repeat("#", input.MaxBytes/3)}}
+	huge := url.Values{"class": {strings.Repeat("#", yamldoc.MaxBytes/3)}}
 	for name, test := range map[string]struct {
 		method, path string
 		form         url.Values

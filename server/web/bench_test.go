@@ -6,11 +6,11 @@ import (
 	"net/http"
 	"testing"
 
-	"example.com/obtain/internal/harness"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
+	"example.com/obtain/internal/testing/harness"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/server"
-	"example.com/obtain/service"
 )
 
 // BenchmarkPages times whole requests over loopback, from SQLite.
@@ -28,8 +28,8 @@ func BenchmarkPages(b *testing.B) {
 	b.Cleanup(func() { <-ended })
 
 	planPage := func(request string) string {
-		var order service.Order
-		order.Faults = input.Decode([]byte(request), &order.Request)
+		var order app.Order
+		order.Faults = yamldoc.Decode([]byte(request), &order.Request)
 		p, err := svc.Plan(b.Context(), order)
 		if err != nil {
 			b.Fatal(err)

@@ -14,10 +14,10 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/testserver"
-	"example.com/obtain/service"
-	"example.com/obtain/store"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/testserver"
 )
 
 func TestByKeyboardFromTheFormToABundleThatVerifies(t *testing.T) {
@@ -75,7 +75,7 @@ func TestByKeyboardFromTheFormToABundleThatVerifies(t *testing.T) {
 		t.Errorf("the window's record lacks its place or its exchanges: %.500s", got)
 	}
 	b.follow(`.head a[href$="/evidence"]`)
-	verification, err := service.Verify(t.Context(), b.download("#bundle"), b.download("#key"))
+	verification, err := app.Verify(t.Context(), b.download("#bundle"), b.download("#key"))
 	if err != nil || !verification.Replayed || verification.Plan.ID != id {
 		t.Errorf("verifying the bundle: %v, %+v", err, verification)
 	}

@@ -10,12 +10,12 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/internal/trend"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/service"
-	"example.com/obtain/service/trend"
-	"example.com/obtain/store"
 )
 
 // pointsListed is how many of a series' newest points are in its table. The API has all.
@@ -50,7 +50,7 @@ func showCapacity(v *visit) error {
 	if f.get("machineType") == "" && len(view.machines) > 0 {
 		f.values.Set("machineType", view.machines[0])
 	}
-	filter := service.TrendFilter{Visible: v.Visible(), MachineType: f.get("machineType"), Project: f.project(), Region: f.get("region")}
+	filter := app.TrendFilter{Visible: v.Visible(), MachineType: f.get("machineType"), Project: f.project(), Region: f.get("region")}
 	filter.Since, filter.Until = f.days()
 	if filter.MachineType != "" {
 		view.Trend, err = v.Service.Trend(v.ctx(), filter)
@@ -180,8 +180,8 @@ func (t *trendView) chart(s trend.Series) chart {
 // roundUp gives a scale's top: a whole number of hours, or of days.
 func roundUp(d time.Duration) time.Duration {
 	unit := time.Hour
-	if d > input.Day {
-		unit = input.Day
+	if d > times.Day {
+		unit = times.Day
 	}
 	return max((d + unit - 1).Truncate(unit), unit)
 }
@@ -204,7 +204,7 @@ func pointMark(p trend.Point) report.Span {
 func seriesCaption(s trend.Series) string {
 	caption := catalog.Count(len(s.Points), "answers")
 	if s.DurationHours > 0 {
-		caption += " for a run of " + input.FormatDuration(time.Duration(s.DurationHours*float64(time.Hour)).Round(time.Second))
+		caption += " for a run of " + times.FormatDuration(time.Duration(s.DurationHours*float64(time.Hour)).Round(time.Second))
 	}
 	return caption
 }
@@ -213,6 +213,6 @@ func seriesCaption(s trend.Series) string {
 func (t *trendView) apiURL(f *form) string {
 	return "/v1/capacity?" + url.Values{
 		"machineType": {t.MachineType}, "project": {f.project()}, "region": {f.get("region")},
-		"since": {input.FormatTime(t.Since)}, "until": {input.FormatTime(t.Until)},
+		"since": {times.Format(t.Since)}, "until": {times.Format(t.Until)},
 	}.Encode()
 }

@@ -14,9 +14,9 @@ import (
 	"net/url"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/report"
-	"example.com/obtain/service"
-	"example.com/obtain/service/trend"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/trend"
 )
 
 func (t *trendView) page(f *form) templ.Component {
@@ -151,9 +151,9 @@ func (t *trendView) page(f *form) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var6 string
-					templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(service.MaxTrendRecords)
+					templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(app.MaxTrendRecords)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `capacity.templ`, Line: 42, Col: 45}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `capacity.templ`, Line: 42, Col: 41}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 					if templ_7745c5c3_Err != nil {
@@ -166,7 +166,7 @@ func (t *trendView) page(f *form) templ.Component {
 					var templ_7745c5c3_Var7 string
 					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(clock(ctx, t.Since))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `capacity.templ`, Line: 42, Col: 109}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `capacity.templ`, Line: 42, Col: 105}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 					if templ_7745c5c3_Err != nil {

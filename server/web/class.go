@@ -5,10 +5,10 @@ import (
 	"net/url"
 	"strings"
 
-	"example.com/obtain/computeclass"
-	"example.com/obtain/computeclass/fix"
-	"example.com/obtain/computeclass/lint"
-	"example.com/obtain/internal/kubefile"
+	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/computeclass/fix"
+	"example.com/obtain/internal/computeclass/lint"
+	"example.com/obtain/internal/kube/kubefile"
 )
 
 const (

@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"example.com/obtain/catalog"
-	"example.com/obtain/computeclass/lint"
-	"example.com/obtain/report"
+	"example.com/obtain/internal/computeclass/lint"
+	"example.com/obtain/internal/report"
 )
 
 func classPage(f *form, r *review) templ.Component {

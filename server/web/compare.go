@@ -8,10 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/service"
 	"example.com/obtain/watch"
 )
 
@@ -20,7 +21,7 @@ func recheck(v *visit) error {
 	if err != nil {
 		return err
 	}
-	after, err := v.Service.Recheck(v.ctx(), before, service.Order{Caller: v.caller.Name})
+	after, err := v.Service.Recheck(v.ctx(), before, app.Order{Caller: v.caller.Name})
 	if err == nil {
 		v.redirect(compareURL(before.ID, after.ID))
 	}
@@ -55,7 +56,7 @@ func sameQuestion(before, after *plan.Plan) bool {
 		return []any{
 			p.Origin, p.Project, p.Shape, p.Kind, p.DurationHours, p.Request.NotBefore, p.Request.Interruptible,
 			slices.Sorted(slices.Values(p.Request.AllowedPaths)), slices.Sorted(slices.Values(p.Request.Locations)),
-			cmp.Or(p.Request.Within, input.FormatTime(p.Deadline)),
+			cmp.Or(p.Request.Within, times.Format(p.Deadline)),
 		}
 	}
 	return after.PreviousPlanID == before.ID || reflect.DeepEqual(question(before), question(after))

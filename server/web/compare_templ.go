@@ -13,7 +13,7 @@ import (
 	"fmt"
 
 	"example.com/obtain/evidence"
-	"example.com/obtain/report"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/watch"
 )
 

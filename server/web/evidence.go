@@ -10,9 +10,9 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/evidence/ledger"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/store"
 )
 
 // A page shows the start of each body, until it has shown so much in all.

@@ -14,9 +14,9 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/store"
 )
 
 func evidencePage(f *form, page store.Page[evidence.Record]) templ.Component {

@@ -12,6 +12,7 @@ import (
 	"github.com/a-h/templ"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -85,7 +86,7 @@ func (f *form) days() (since, until time.Time) {
 		}
 		return t.Add(offset)
 	}
-	return day("since", 0), day("until", input.Day)
+	return day("since", 0), day("until", times.Day)
 }
 
 // keep takes the faults out of an error, to be shown with the form, and returns any other.

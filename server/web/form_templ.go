@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"example.com/obtain/report"
+	"example.com/obtain/internal/report"
 )
 
 func (f *form) controls(fields []field) templ.Component {

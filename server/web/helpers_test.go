@@ -12,9 +12,9 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/testserver"
-	"example.com/obtain/service/demo"
-	"example.com/obtain/store"
+	"example.com/obtain/internal/demo"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/testserver"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/openapi"
-	"example.com/obtain/server/access"
 )
 
 // layout is around every page. Origin is that of what the page shows, if it has one.

@@ -19,9 +19,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/testing/accesstest"
+	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/server"
-	"example.com/obtain/server/access/accesstest"
 )
 
 // site is two servers that share only their configuration, behind a balancer that takes them in turn.

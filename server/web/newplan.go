@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/server/access"
-	"example.com/obtain/store"
 )
 
 const recentPlans = 6

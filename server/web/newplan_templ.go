@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/plan"
-	"example.com/obtain/server/access"
 )
 
 func newPlanPage(f *form, recent []plan.Summary) templ.Component {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/testing/testserver"
 )
 
 func TestEachFaultIsBesideItsFieldAndWhatWasTypedIsKept(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/openapi"
 )
 

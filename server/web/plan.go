@@ -12,10 +12,10 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
-	"example.com/obtain/manifest"
+	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/store"
 )
 
 // planView is a plan with what its page needs besides.

@@ -14,10 +14,10 @@ import (
 	"strings"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/manifest"
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/server/access"
 )
 
 func (p *planView) page() templ.Component {

@@ -3,9 +3,9 @@ package web
 import (
 	"context"
 
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/store"
 )
 
 var (

@@ -10,10 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/server/access"
-	"example.com/obtain/store"
 )
 
 func plansPage(f *form, page store.Page[plan.Summary]) templ.Component {

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/oauth2"
 
-	"example.com/obtain/server/access/accesstest"
+	"example.com/obtain/internal/testing/accesstest"
 )
 
 const (

@@ -14,6 +14,8 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
 )
 
@@ -89,7 +91,7 @@ func (f *form) request() (request plan.Request, faults input.Faults) {
 			set(d.name, strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }))
 		case d.kind == documentField:
 			var object json.RawMessage
-			for _, fault := range input.Decode([]byte(f.document(d.name)), &object) {
+			for _, fault := range yamldoc.Decode([]byte(f.document(d.name)), &object) {
 				faults.Add(d.name, "%s", fault.Message)
 			}
 			set(d.name, object)
@@ -98,7 +100,7 @@ func (f *form) request() (request plan.Request, faults input.Faults) {
 		}
 	}
 	data, _ := json.Marshal(document) // It holds only text, and JSON that has been read.
-	return request, append(input.Decode(data, &request), faults...)
+	return request, append(yamldoc.Decode(data, &request), faults...)
 }
 
 // shapePaths says which kind of name the hardware has, and what its count counts.
@@ -196,7 +198,7 @@ func changed(request plan.Request, a plan.Alternative) plan.Request {
 		request.Locations = []string{a.Region}
 	}
 	if !a.Deadline.IsZero() {
-		request.Within, request.Deadline = "", input.FormatTime(a.Deadline)
+		request.Within, request.Deadline = "", times.Format(a.Deadline)
 	}
 	return request
 }

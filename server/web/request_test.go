@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
 )
 
@@ -40,7 +40,7 @@ func TestARequestComesBackFromItsFormUnchanged(t *testing.T) {
 		`{workload: {apiVersion: batch/v1, kind: Job, spec: {parallelism: 4, selector: "no"}}, alternatives: true, maxEvidenceAge: 5m}`,
 	} {
 		var want plan.Request
-		if faults := input.Decode([]byte(text), &want); faults != nil {
+		if faults := yamldoc.Decode([]byte(text), &want); faults != nil {
 			t.Fatal(faults)
 		}
 		got, faults := formOf(want).request()

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/testserver"
+	"example.com/obtain/internal/testing/testserver"
 )
 
 func TestTextStaysTextInTheReportAndInTheCommandsOfAPage(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -45,13 +45,13 @@ type tick struct {
 func (a axis) ticks() (ticks []tick) {
 	const most = 8
 	span := a.to.Sub(a.from)
-	step := (span / most).Truncate(input.Day) + input.Day
+	step := (span / most).Truncate(times.Day) + times.Day
 	for _, shorter := range []time.Duration{12 * time.Hour, 6 * time.Hour, 3 * time.Hour, time.Hour} {
 		if span <= most*shorter {
 			step = shorter
 		}
 	}
-	for t := a.from.UTC().Truncate(min(step, input.Day)); a.share(t) < 0.96 && span > 0; t = t.Add(step) {
+	for t := a.from.UTC().Truncate(min(step, times.Day)); a.share(t) < 0.96 && span > 0; t = t.Add(step) {
 		layout := "15:04"
 		if t.Hour() == 0 {
 			layout = "2 Jan"
@@ -112,7 +112,7 @@ func flexStart(p *plan.Plan) (r plan.Region, start time.Time, ok bool) {
 		return r, start, false
 	}
 	wait, ok := path.Regions[0].Zones[0].Wait()
-	notBefore, _ := input.Time(p.Request.NotBefore)
+	notBefore, _ := times.Parse(p.Request.NotBefore)
 	return path.Regions[0], plan.Later(p.CreatedAt, notBefore).Add(wait), ok
 }
 

@@ -15,8 +15,8 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
 )
 
 func (p *planView) windows() templ.Component {

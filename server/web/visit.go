@@ -11,11 +11,11 @@ import (
 
 	"github.com/a-h/templ"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/server/access"
 )
 
 // policy allows no inline script or style, and nothing from another host.

@@ -5,11 +5,11 @@ import (
 	"net/url"
 	"slices"
 
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/watcher"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
-	"example.com/obtain/store"
 	"example.com/obtain/watch"
-	"example.com/obtain/watch/watcher"
 )
 
 // runsShown is how many of a watch's newest runs and messages are on its page. The API has all.

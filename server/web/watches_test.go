@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/testserver"
-	"example.com/obtain/watch/watchtest"
+	"example.com/obtain/internal/testing/testserver"
+	"example.com/obtain/internal/testing/watchtest"
 )
 
 func TestARecheckShowsWhatChangedAndAnOldAnswerLapses(t *testing.T) {

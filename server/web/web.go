@@ -9,13 +9,13 @@ package web
 import (
 	"net/http"
 
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/watcher"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
-	"example.com/obtain/server/access"
 	"example.com/obtain/server/web/login"
-	"example.com/obtain/service"
-	"example.com/obtain/watch/watcher"
 )
 
 //go:generate go run github.com/a-h/templ/cmd/templ@v0.3.1118 generate -log-level error
@@ -30,7 +30,7 @@ type Call interface {
 	// Visible returns the projects that a list must be held to.
 	Visible() []string
 	// Order checks that the caller may have a request planned.
-	Order(plan.Request, input.Faults) (service.Order, error)
+	Order(plan.Request, input.Faults) (app.Order, error)
 	// Scoped is an error while an operation on projects has called none of the three.
 	Scoped() error
 	// Problem returns what the caller may be told of an error.
@@ -39,7 +39,7 @@ type Call interface {
 
 // Options are what the pages need of the server.
 type Options struct {
-	Service *service.Service
+	Service *app.Service
 	Watcher *watcher.Watcher
 	Login   *login.Login
 	CallOf  func(*http.Request) Call

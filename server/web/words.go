@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/obtain/report"
+	"example.com/obtain/internal/report"
 )
 
 // clock writes a time in UTC: "Sat 2 Jan, 09:00 UTC". The year is left out when it is this one.

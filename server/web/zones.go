@@ -7,8 +7,8 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
-	"example.com/obtain/report"
 )
 
 // regionsShown is how many regions of the grid are in plain view.

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/server/access"
+	"example.com/obtain/internal/loopback"
 )
 
 // minSecretLength keeps the cookies' key, which derives from the secret, from being guessed.
@@ -32,7 +33,7 @@ func (c *Config) Check(signIn access.SignIn) (faults input.Faults) {
 		return nil
 	}
 	u, err := url.Parse(strings.TrimSuffix(c.URL, "/"))
-	if err != nil || u.Host == "" || u.String() != u.Scheme+"://"+u.Host || u.Scheme != "https" && (u.Scheme != "http" || !input.IsLoopback(u.Hostname())) {
+	if err != nil || u.Host == "" || u.String() != u.Scheme+"://"+u.Host || u.Scheme != "https" && (u.Scheme != "http" || !loopback.Is(u.Hostname())) {
 		faults.Add("login.url", "want the https address at which browsers reach this server, with no path, such as https://obtain.example.com")
 	} else {
 		c.URL = strings.ToLower(u.String())

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/obtain/server/access"
+	"example.com/obtain/internal/access"
 )
 
 // maxCookieBytes is the most that browsers keep. They drop a longer one in silence.

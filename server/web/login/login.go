@@ -18,8 +18,9 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/server/access"
+	"example.com/obtain/internal/times"
 )
 
 const (
@@ -101,7 +102,7 @@ func (l *Login) Finish(w http.ResponseWriter, r *http.Request) (string, error) {
 	var a attempt
 	if !l.jar.get(r, attemptCookie+query.Get("state"), &a) {
 		return "", fmt.Errorf("%w: this log-in was not begun in this browser at %s, or took more than %s",
-			access.ErrUnauthenticated, l.config.URL, input.FormatDuration(attemptLifetime))
+			access.ErrUnauthenticated, l.config.URL, times.FormatDuration(attemptLifetime))
 	}
 	l.jar.remove(w, attemptCookie+query.Get("state"))
 	if refusal := query.Get("error"); refusal != "" {

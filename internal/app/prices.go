@@ -1,0 +1,138 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"google.golang.org/api/googleapi"
+
+	"example.com/obtain/advice/price"
+	"example.com/obtain/catalog"
+	"example.com/obtain/evidence"
+	"example.com/obtain/internal/gcp"
+	"example.com/obtain/planner"
+)
+
+const (
+	// A table is renewed behind the plans' backs in its last hour. Past its day,
+	// a plan waits for the new one, and takes the old only if that fails.
+	pricesRenewAfter = 23 * time.Hour
+	pricesFreshFor   = 24 * time.Hour
+	pricesUsableFor  = 7 * 24 * time.Hour
+
+	pricesTimeout    = 2 * time.Minute
+	pricesRetryAfter = 5 * time.Minute
+)
+
+// priceTable is the process's copy of the stored table.
+type priceTable struct {
+	mu       sync.Mutex
+	table    *price.Table
+	failure  *evidence.Failure
+	failedAt time.Time
+	// renewing is closed when the renewal under way ends; nil when there is none.
+	renewing chan struct{}
+	cancel   context.CancelFunc
+}
+
+func (s *Service) selectPrices(ctx context.Context, cloud *gcp.Cloud, m catalog.Machine, regions []string) planner.Prices {
+	table, failure, renewing := s.currentPrices(ctx, cloud)
+	if renewing != nil && !s.youngerThan(table, pricesFreshFor) {
+		// The wait ends with half of the plan's time, which may yet search for alternatives.
+		deadline, _ := ctx.Deadline()
+		select {
+		case <-renewing:
+			table, failure, _ = s.currentPrices(ctx, cloud)
+		case <-time.After(min(time.Until(deadline), DefaultTimeLimit) / 2):
+		case <-ctx.Done():
+		}
+	}
+	if !s.youngerThan(table, pricesUsableFor) {
+		if failure == nil {
+			failure = &evidence.Failure{Cause: evidence.CauseTimedOut, Message: "The price table was not fetched in time.", Remedy: "Try again."}
+		}
+		return planner.Prices{Failure: failure}
+	}
+	prices := planner.Prices{FetchedAt: table.FetchedAt}
+	for _, region := range regions {
+		prices.Rows = append(prices.Rows, table.Select(m, region)...)
+	}
+	return prices
+}
+
+func (s *Service) youngerThan(table *price.Table, age time.Duration) bool {
+	return table != nil && s.Now().Sub(table.FetchedAt) < age
+}
+
+// currentPrices returns the table as it is, and starts a renewal if one is due.
+func (s *Service) currentPrices(ctx context.Context, cloud *gcp.Cloud) (*price.Table, *evidence.Failure, <-chan struct{}) {
+	p := &s.prices
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.renewing == nil && !s.youngerThan(p.table, pricesRenewAfter) && (p.failure == nil || s.Now().Sub(p.failedAt) > pricesRetryAfter) {
+		p.renewing = make(chan struct{})
+		ctx, p.cancel = context.WithTimeout(context.WithoutCancel(ctx), pricesTimeout)
+		go s.renewPrices(ctx, cloud)
+	}
+	return p.table, p.failure, p.renewing
+}
+
+// renewPrices takes the stored table, which another process may have renewed,
+// and goes to Cloud Billing only if that is old too.
+func (s *Service) renewPrices(ctx context.Context, cloud *gcp.Cloud) {
+	key := "prices/" + string(s.origin)
+	var table *price.Table
+	if data, err := s.Store.Cached(ctx, key); err != nil || json.Unmarshal(data, &table) != nil {
+		table = nil
+	}
+	var failure *evidence.Failure
+	if !s.youngerThan(table, pricesRenewAfter) {
+		s.prices.mu.Lock()
+		if table != nil {
+			s.prices.table = table
+		}
+		s.prices.mu.Unlock()
+		if fetched, err := price.Fetch(ctx, cloud.Client(), s.Now()); err != nil {
+			failure = priceFailure(err)
+		} else {
+			table = fetched
+			data, _ := json.Marshal(table)
+			if err := s.Store.SetCached(ctx, key, data); err != nil && ctx.Err() == nil {
+				slog.WarnContext(ctx, "the price table could not be stored", "error", err)
+			}
+		}
+	}
+	p := &s.prices
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.failure, p.failedAt = failure, s.Now(); table != nil {
+		p.table = table
+	}
+	p.cancel()
+	close(p.renewing)
+	p.renewing = nil
+}
+
+func priceFailure(err error) *evidence.Failure {
+	if refusal, ok := errors.AsType[*googleapi.Error](err); ok {
+		return gcp.ListSKUs.Refused("PROJECT", refusal)
+	}
+	return &evidence.Failure{Cause: evidence.CauseUnavailable, Message: "The price table could not be fetched: " + gcp.Quote(err.Error()), Remedy: "Try again."}
+}
+
+// stop ends a renewal, and waits until it has let go of the store.
+func (p *priceTable) stop() {
+	p.mu.Lock()
+	renewing := p.renewing
+	if renewing != nil {
+		p.cancel()
+	}
+	p.mu.Unlock()
+	if renewing != nil {
+		<-renewing
+	}
+}

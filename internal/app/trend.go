@@ -1,0 +1,191 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/obtain/advice"
+	"example.com/obtain/catalog"
+	"example.com/obtain/evidence"
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/internal/trend"
+	"example.com/obtain/plan"
+)
+
+const (
+	// DefaultTrendSpan is how far back a trend looks unless told.
+	DefaultTrendSpan = 30 * times.Day
+	// MaxTrendRecords is how many records of each type a trend reads.
+	MaxTrendRecords = 1000
+)
+
+// TrendFilter selects the evidence of a trend. Only MachineType is needed.
+type TrendFilter struct {
+	MachineType     string
+	Project, Region string
+	// Since is included and Until is not.
+	Since, Until time.Time
+	// Visible, unless nil, hides each record whose plan read a project outside it.
+	Visible []string
+}
+
+// Trend reads stored evidence, and asks Google nothing. Bad input is an input.Faults.
+func (s *Service) Trend(ctx context.Context, f TrendFilter) (*trend.Trend, error) {
+	t := &trend.Trend{MachineType: strings.ToLower(f.MachineType), Origin: s.origin, Series: []trend.Series{}}
+	t.Until = cmp.Or(f.Until, s.Now().Add(time.Second))
+	t.Since = cmp.Or(f.Since, t.Until.Add(-DefaultTrendSpan))
+	if err := checkTrend(t.MachineType, f.Region); err != nil {
+		return nil, err
+	}
+	points := pointsByQuestion{}
+	for _, source := range []struct {
+		of  evidence.Type
+		add func(evidence.Record) error
+	}{{evidence.Capacity, points.addSignals}, {evidence.Calendar, points.addWindows}} {
+		filter := store.RecordFilter{
+			Type: source.of, Origin: s.origin, MachineType: t.MachineType, Project: f.Project, Region: plan.Location(f.Region),
+			Since: t.Since, Until: t.Until, Visible: f.Visible, PageSize: store.MaxPageSize,
+		}
+		cut, err := s.readNewest(ctx, filter, source.add)
+		if err != nil {
+			return nil, err
+		}
+		if !cut.IsZero() {
+			t.Since, t.Truncated = cut, true
+		}
+	}
+	for _, q := range slices.SortedFunc(maps.Keys(points), trend.Question.Compare) {
+		if kept := tidy(points[q], t.Since); len(kept) > 0 {
+			t.Series = append(t.Series, trend.Series{Question: q, Points: kept})
+		}
+	}
+	return t, nil
+}
+
+func checkTrend(machineType, region string) error {
+	var faults input.Faults
+	_, listed := catalog.LookupMachine(machineType)
+	if _, wellFormed := (catalog.Want{MachineType: machineType}).Uncatalogued(); !listed && !wellFormed {
+		faults.Add("machineType", "%s", input.Unknown("machine type", machineType, catalog.MachineNames()))
+	}
+	if region != "" && !catalog.IsRegion(plan.Location(region)) {
+		faults.Add("region", "want a region, such as us-central1, got %q", input.Clip(region))
+	}
+	return faults.Err()
+}
+
+// readNewest passes the newest records to add. Where there are more than it may
+// read, cut is the time of the last one read.
+func (s *Service) readNewest(ctx context.Context, filter store.RecordFilter, add func(evidence.Record) error) (cut time.Time, err error) {
+	for range MaxTrendRecords / filter.PageSize {
+		page, err := s.Store.Records(ctx, filter)
+		if err != nil {
+			return cut, err
+		}
+		for _, r := range page.Items {
+			if cut, err = r.ObservedAt, add(r); err != nil {
+				return cut, fmt.Errorf("record %s: %w", r.ID, err)
+			}
+		}
+		if filter.PageToken = page.NextPageToken; filter.PageToken == "" {
+			return time.Time{}, nil
+		}
+	}
+	return cut, nil
+}
+
+// tidy turns points that came newest first around, and keeps one of each
+// observation, which every plan that reused it has a record of.
+func tidy(points []trend.Point, since time.Time) []trend.Point {
+	slices.Reverse(points)
+	points = slices.DeleteFunc(points, func(p trend.Point) bool { return p.ObservedAt.Before(since) })
+	return slices.CompactFunc(points, func(a, b trend.Point) bool {
+		a.EvidenceID, a.SearchedUntil = b.EvidenceID, b.SearchedUntil
+		return reflect.DeepEqual(a, b)
+	})
+}
+
+type pointsByQuestion map[trend.Question][]trend.Point
+
+// asked is the part of a capacity or calendar record's request that a trend needs.
+type asked struct {
+	NodeCount        int
+	AcceleratorType  string
+	AcceleratorCount int
+	MaxRunDuration   string
+	Specs            struct {
+		Spec struct {
+			TimeRangeSpec struct {
+				MinDuration                                    string
+				StartTimeNotEarlierThan, StartTimeNotLaterThan time.Time
+			}
+		}
+	} `json:"futureResourcesSpecs"`
+}
+
+func readRecord(r evidence.Record, analysis any) (request asked, ask trend.Ask, err error) {
+	err = cmp.Or(json.Unmarshal(r.Request, &request), json.Unmarshal(r.Analysis, analysis))
+	ask = trend.Ask{Project: r.Project, Nodes: request.NodeCount}
+	// Built-in accelerators follow from the machine type.
+	if (catalog.Machine{MachineFamily: catalog.FamilyOf(r.MachineType), AcceleratorType: request.AcceleratorType}).Attached() {
+		ask.AcceleratorType, ask.AcceleratorCount = request.AcceleratorType, request.AcceleratorCount
+	}
+	return request, ask, err
+}
+
+func (points pointsByQuestion) addSignals(r evidence.Record) error {
+	var found advice.Signals
+	request, ask, err := readRecord(r, &found)
+	for path, model := range map[catalog.Path]*advice.Model{catalog.Spot: found.Models.Spot, catalog.FlexStart: found.Models.FlexStart} {
+		if model == nil {
+			continue
+		}
+		q := trend.Question{Ask: ask, Path: path}
+		if path == catalog.FlexStart && !model.WithoutDuration {
+			q.DurationHours = hoursIn(request.MaxRunDuration)
+		}
+		for _, z := range model.Zones {
+			q.Zone = z.Zone
+			points[q] = append(points[q], trend.Point{
+				ObservedAt: r.ObservedAt, EvidenceID: r.ID, Status: z.Status, Obtainability: z.Obtainability, EstimatedWait: z.EstimatedWait,
+			})
+		}
+	}
+	return err
+}
+
+func (points pointsByQuestion) addWindows(r evidence.Record) error {
+	var found advice.CalendarOffers
+	request, ask, err := readRecord(r, &found)
+	span := request.Specs.Spec.TimeRangeSpec
+	if span.StartTimeNotEarlierThan.Sub(r.ObservedAt) > time.Hour {
+		return err // A search that began later says nothing of the earliest window.
+	}
+	for zone, offer := range found.Zones {
+		p := trend.Point{ObservedAt: r.ObservedAt, EvidenceID: r.ID, Status: plan.StatusUnknown, SearchedUntil: span.StartTimeNotLaterThan}
+		switch status := offer.Of(zone).Status; {
+		case offer.Zone() == zone:
+			p.Status, p.StartTime = plan.Recommended, offer.StartTime
+		case status == plan.NoCapacity, status == plan.ConditionsNotMet, status == plan.NotSupported:
+			p.Status = status
+		}
+		q := trend.Question{Ask: ask, Zone: zone, Path: catalog.Calendar, DurationHours: hoursIn(span.MinDuration)}
+		points[q] = append(points[q], p)
+	}
+	return err
+}
+
+// hoursIn reads a duration that a record's schema has already checked.
+func hoursIn(seconds string) float64 {
+	d, _ := time.ParseDuration(seconds)
+	return d.Hours()
+}

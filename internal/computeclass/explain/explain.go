@@ -1,0 +1,209 @@
+// Package explain diagnoses live ComputeClasses: which rule gave the nodes,
+// which rules are backed off and until when, and whether all have failed. It
+// is pure, over a snapshot of a cluster and a time.
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/cluster"
+)
+
+// maxRules is the most that a cluster lets a class have.
+const maxRules = 1000
+
+// Options narrow a diagnosis.
+type Options struct {
+	// Class is the one class to explain; empty for all.
+	Class string `json:"class,omitempty"`
+	// Pod is a pod to trace, as "namespace/name" or a name that only one pod has.
+	Pod string `json:"pod,omitempty"`
+	// Now is the time against which backoffs are judged.
+	Now time.Time `json:"now,omitzero"`
+}
+
+// explainer holds a snapshot with the indexes that make one pass enough.
+type explainer struct {
+	*cluster.Snapshot
+	now     time.Time
+	classes map[string]*Class
+	running map[string][]*cluster.Pod
+	zones   map[string]bool
+	budgets budgetIndex
+	newest  func() time.Time
+	notes   []string
+}
+
+// Explain diagnoses the classes in a snapshot. The error is of type input.Faults.
+func Explain(snapshot *cluster.Snapshot, options Options) (*Diagnosis, error) {
+	e := &explainer{
+		Snapshot: snapshot, now: options.Now.UTC(), classes: map[string]*Class{}, zones: map[string]bool{},
+		running: snapshot.Running(), budgets: indexBudgets(snapshot.Budgets), newest: sync.OnceValue(snapshot.Newest),
+	}
+	if err := e.gather(); err != nil {
+		return nil, err
+	}
+	pod, err := e.findPod(options.Pod)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := e.choose(options.Class, pod)
+	if err != nil {
+		return nil, err
+	}
+	for _, class := range chosen {
+		e.diagnose(class)
+	}
+	order := []State{StockedOut, Misconfigured, Degraded, Unknown, Healthy}
+	need := func(c *Class) int {
+		if c.Missing && c.State == Unknown {
+			return len(order)
+		}
+		return slices.Index(order, c.State)
+	}
+	slices.SortFunc(chosen, func(a, b *Class) int { return cmp.Or(cmp.Compare(need(a), need(b)), cmp.Compare(a.Name, b.Name)) })
+
+	d := &Diagnosis{Now: e.now, Classes: chosen, Notes: e.notes}
+	if pod != nil {
+		d.Pod = e.trace(pod)
+	}
+	for _, part := range cluster.APIParts {
+		if !e.Has(part) {
+			d.Unread = append(d.Unread, Unread{part, e.Why(part)})
+		}
+	}
+	if e.Ignored > 0 {
+		d.Notes = append(d.Notes, fmt.Sprintf("Of no use here, and left out: %s.", catalog.Count(e.Ignored, "other objects")))
+	}
+	return d, nil
+}
+
+// gather sorts everything in the snapshot by class.
+func (e *explainer) gather() error {
+	for name, object := range e.Classes {
+		if n := len(object.Spec.Priorities); n > maxRules {
+			return input.Bad("", "class %s has %d priorities, more than the limit of %d", input.Clip(name), n, maxRules)
+		}
+		e.class(name).object = object
+	}
+	for _, node := range e.SortedNodes() {
+		if e.zones[node.Zone()] = true; node.Class() != "" {
+			class := e.class(node.Class())
+			class.nodes, class.running = append(class.nodes, node), append(class.running, e.running[node.Name]...)
+		}
+	}
+	for _, pod := range e.Pods {
+		if name := e.classOf(pod); name != "" {
+			if class := e.class(name); pod.Waiting() {
+				class.waiting = append(class.waiting, pod)
+			}
+		}
+	}
+	e.gatherAudit()
+	e.gatherSignals()
+	if len(e.classes) == 0 && !e.Live && !e.Has(cluster.Pods) {
+		return input.Bad("", "the files hold no ComputeClass, and nothing that names one; save them with: kubectl get computeclasses -o json")
+	}
+	return nil
+}
+
+func (e *explainer) class(name string) *Class {
+	if e.classes[name] == nil {
+		e.classes[name] = &Class{Name: name, Priorities: []Priority{}, Nodes: []Node{}}
+	}
+	return e.classes[name]
+}
+
+// classOf names a pod's class. GKE writes a namespace's default into the pod,
+// but leaves the cluster's, which is the class named "default", implicit.
+func (e *explainer) classOf(pod *cluster.Pod) string {
+	if node := e.Nodes[pod.Spec.NodeName]; node != nil {
+		return cmp.Or(pod.SelectedClass(), node.Class())
+	}
+	if e.Classes["default"] != nil && pod.Spec.NodeName == "" {
+		return cmp.Or(pod.SelectedClass(), "default")
+	}
+	return pod.SelectedClass()
+}
+
+func (e *explainer) choose(name string, pod *cluster.Pod) ([]*Class, error) {
+	if pod != nil {
+		class := e.classes[e.classOf(pod)]
+		switch {
+		case name != "" && (class == nil || class.Name != name):
+			return nil, input.Bad("class", "pod %s is not of class %s", input.Clip(pod.String()), input.Clip(name))
+		case class == nil:
+			return []*Class{}, nil
+		}
+		return []*Class{class}, nil
+	}
+	switch {
+	case name == "":
+		return slices.AppendSeq([]*Class{}, maps.Values(e.classes)), nil
+	case len(e.classes) == 0:
+		return nil, input.Bad("class", "there is no class named %s, nor any other", input.Clip(name))
+	case e.classes[name] == nil:
+		return nil, input.Bad("class", "%s", input.Unknown("class", name, slices.Sorted(maps.Keys(e.classes))))
+	}
+	return []*Class{e.classes[name]}, nil
+}
+
+func (e *explainer) diagnose(c *Class) {
+	slices.SortFunc(c.waiting, cluster.ByName)
+	if e.Has(cluster.Pods) {
+		c.WaitingPods = new(len(c.waiting))
+	}
+	c.Missing, c.nodesRead, c.clusterZones = c.object == nil, e.Has(cluster.Nodes), slices.Collect(maps.Keys(e.zones))
+	if !c.Missing {
+		c.listRules()
+	}
+	c.attributeNodes()
+	c.Failures = summarize(e.recent(c.signals), failure)
+	c.Usage = e.Usage(c.Name, c.nodes, e.running)
+	if c.Missing {
+		e.judgeMissing(c)
+		return
+	}
+	if c.Inferred = len(c.object.Status.Priorities) == 0; c.Inferred {
+		e.infer(c)
+	} else {
+		e.readStatus(c)
+	}
+	c.Floors, c.Migrations = e.floors(c), e.migrations(c)
+	e.judge(c)
+}
+
+func (c *Class) note(format string, args ...any) {
+	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
+}
+
+// findPod returns nil when no pod was asked for.
+func (e *explainer) findPod(text string) (*cluster.Pod, error) {
+	if text == "" {
+		return nil, nil
+	}
+	if !e.Has(cluster.Pods) {
+		return nil, input.Bad("pod", "pods were not read: %s", e.Why(cluster.Pods))
+	}
+	var found []*cluster.Pod
+	for ref, pod := range e.Pods {
+		if slices.Contains([]string{ref.Name, ref.String(), "pod/" + ref.Name}, strings.ToLower(text)) {
+			found = append(found, pod)
+		}
+	}
+	switch slices.SortFunc(found, cluster.ByName); len(found) {
+	case 0:
+		return nil, input.Bad("pod", "there is no pod %s; write NAMESPACE/NAME", input.Clip(text))
+	case 1:
+		return found[0], nil
+	}
+	return nil, input.Bad("pod", "%d pods have that name; say which, as in %s", len(found), found[0].Ref)
+}

@@ -1,0 +1,125 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/kube/cluster"
+)
+
+// infer judges the rules of a class that has no status for them. A rule is
+// only as known as the latest thing that happened to it.
+func (e *explainer) infer(c *Class) {
+	pools, born := c.pools(), map[*Priority]time.Time{}
+	for i, node := range c.Nodes {
+		if rule, created := c.rule(node.Attribution), c.nodes[i].Created; rule != nil && node.Ready && created.After(born[rule]) {
+			born[rule] = created
+		}
+	}
+	for rule, at := range born {
+		if e.now.Sub(at) <= longestBackoff {
+			rule.Condition = Condition{State: Ready, Since: at.UTC()}
+		}
+	}
+	for _, s := range e.recent(c.signals) {
+		rule := c.ruleOf(s, pools)
+		switch {
+		case rule == nil || s.kind == refusal || s.Time.Before(born[rule]):
+		case s.kind == attempt:
+			rule.Condition = Condition{State: Provisioning, Since: s.Time}
+		case s.Reason != inBackoff || rule.State != Constrained:
+			rule.Condition = Condition{State: Constrained, Reason: s.Reason, Owner: s.Owner, Since: s.Time, Message: s.Message}
+		}
+	}
+}
+
+// pools maps each node pool that is known to be the class's to its rule's
+// index, or to -1 where its nodes name none.
+func (c *Class) pools() map[string]int {
+	pools := map[string]int{}
+	for _, node := range c.nodes {
+		pool := node.Labels[cluster.NodePoolLabel]
+		if i, ok := position(attribution(node.Annotations.PriorityIndex, c.spec())); ok {
+			pools[pool] = i
+		} else if _, seen := pools[pool]; !seen {
+			pools[pool] = -1
+		}
+	}
+	if c.object != nil {
+		for i, rule := range slices.Backward(c.object.Spec.Priorities) {
+			for _, pool := range rule.NodePools {
+				pools[pool] = i
+			}
+		}
+	}
+	delete(pools, "")
+	return pools
+}
+
+// ruleOf returns the one rule that a signal can be about, or nil.
+func (c *Class) ruleOf(s signal, pools map[string]int) *Priority {
+	if len(c.Priorities) == 1 && c.Fallback == nil {
+		return &c.Priorities[0]
+	}
+	if i, ok := pools[s.NodePool]; ok && i >= 0 {
+		return &c.Priorities[i]
+	}
+	rules := slices.DeleteFunc(c.rulesNamedBy(s.NodePool), func(i int) bool {
+		zones := c.object.Spec.Zones(c.object.Spec.Priorities[i])
+		return len(zones) > 0 && len(s.Zones) == 1 && !slices.Contains(zones, s.Zones[0])
+	})
+	if len(rules) != 1 {
+		return nil
+	}
+	return &c.Priorities[rules[0]]
+}
+
+// rulesNamedBy lists the rules that could have made a node pool, going by its
+// name. GKE names those that it creates like "nap-n2-standard-8-spot-1a2b3c4d".
+func (c *Class) rulesNamedBy(pool string) []int {
+	name, created := strings.CutPrefix(pool, "nap-")
+	if !created || c.object == nil {
+		return nil
+	}
+	words := strings.Split(name, "-")
+	named, hasType := catalog.LookupMachine(strings.Join(words[:min(len(words), 3)], "-"))
+	var all, samePath []int
+	for i, rule := range c.object.Spec.Priorities {
+		if !slices.ContainsFunc(machines(rule), func(m catalog.Machine) bool {
+			return m.MachineFamily == words[0] && (!hasType || strings.HasPrefix(m.MachineType+"-", named.MachineType+"-"))
+		}) {
+			continue
+		}
+		if all = append(all, i); rule.IsSpot() == slices.Contains(words, "spot") {
+			samePath = append(samePath, i)
+		}
+	}
+	if len(samePath) > 0 || slices.Contains(words, "spot") {
+		return samePath
+	}
+	return all
+}
+
+// stuck reports whether, of a class without a status, the last word is that
+// scaling failed and nothing is left to try.
+func (e *explainer) stuck(c *Class) bool {
+	if c.WaitingPods != nil && *c.WaitingPods == 0 {
+		return false
+	}
+	var last signal
+	for _, s := range e.recent(c.signals) {
+		pod := e.Pods[s.pod]
+		if s.kind == attempt || s.kind == failure && (pod == nil || pod.Waiting()) {
+			last = s
+		}
+	}
+	if last.kind != failure || slices.ContainsFunc(c.nodes, func(n *cluster.Node) bool { return n.Created.After(last.Time) }) {
+		return false
+	}
+	// Where failures can be pinned on rules, one that has none may be next,
+	// unless the autoscaler has looked again and found only backoffs.
+	all := c.standings()
+	return last.Reason == inBackoff || !slices.ContainsFunc(all, (*Standing).out) && !slices.ContainsFunc(all, func(s *Standing) bool { return s.State == Provisioning })
+}

@@ -1,0 +1,147 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/kubefile"
+)
+
+// Severity says how sure it is that a finding does harm.
+type Severity string
+
+const (
+	// Error is for what is refused, or cannot work.
+	Error Severity = "error"
+	// Warning is for what fails under a stockout, or that the input cannot settle.
+	Warning Severity = "warning"
+	// Info is for what is worth a look, and often right.
+	Info Severity = "info"
+)
+
+// Finding is one thing wrong with an object.
+type Finding struct {
+	Rule     Rule     `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Class is the name of the ComputeClass, or "Kind/name" of another object.
+	Class string `json:"class"`
+	File  string `json:"file"`
+	// Line is 0 for a file that could not be read at all.
+	Line    int    `json:"line"`
+	Path    string `json:"path"`
+	Message string `json:"message"`
+	// SilencedFor is the reason given in the annotation that silenced it.
+	SilencedFor string `json:"silencedFor,omitempty"`
+
+	// Aspect tells apart the faults that share a rule.
+	Aspect Aspect `json:"-"`
+}
+
+// Aspect is one of the faults that a rule covers. Most rules cover one.
+type Aspect int
+
+// The aspects of NoFallback and of PriorityStarvation.
+const (
+	OneFamily Aspect = iota + 1
+	OneZone
+	TooManyRules
+	TooManyConfigurations
+)
+
+// SilencePrefix and a rule's name make the annotation that silences the rule
+// on an object. Its value is the reason.
+const SilencePrefix = "obtain/ignore-"
+
+// place is a field of an object, there or not.
+type place struct {
+	kubefile.Value
+	path string
+}
+
+// at returns a place below this one. One that is not there keeps the line of
+// the nearest that is.
+func (p place) at(keys ...string) place {
+	for _, key := range keys {
+		p = p.holding(key, p.Get(key))
+	}
+	return p
+}
+
+func (p place) holding(key string, v kubefile.Value) place {
+	if v.Type() == kubefile.Missing {
+		v.Line = p.Line
+	}
+	if p.path == "" {
+		return place{v, input.Clip(key)}
+	}
+	return place{v, p.path + "." + input.Clip(key)}
+}
+
+func (p place) items() []place {
+	var items []place
+	for i, item := range p.Items() {
+		items = append(items, place{item, fmt.Sprintf("%s[%d]", p.path, i)})
+	}
+	return items
+}
+
+// notes collects the findings on one object.
+type notes struct {
+	root     place
+	subject  string
+	file     string
+	reasons  map[Rule]string
+	findings []Finding
+	refusals map[Rule]int
+}
+
+func newNotes(o kubefile.Object, subject string) *notes {
+	n := &notes{root: place{Value: o.Value}, subject: subject, file: o.File}
+	annotations := n.root.at("metadata", "annotations")
+	for key, value := range annotations.Fields() {
+		if name, ok := strings.CutPrefix(key, SilencePrefix); ok {
+			n.silence(Rule(name), annotations.holding(key, value))
+		}
+	}
+	return n
+}
+
+func (n *notes) silence(rule Rule, annotation place) {
+	reason := strings.TrimSpace(annotation.Text())
+	switch {
+	case rule == Unreadable || rule == BadSilence:
+		n.add(BadSilence, Warning, annotation, "%s cannot be silenced", rule)
+	case rule.Summary() == "":
+		n.add(BadSilence, Warning, annotation, "%s", input.Unknown("rule", string(rule), ruleNames()))
+	case reason == "" || strings.EqualFold(reason, "true") || strings.EqualFold(reason, "false"):
+		n.add(BadSilence, Warning, annotation, "give the reason as the annotation's value; without one, %s is not silenced", rule)
+	case n.reasons == nil:
+		n.reasons = map[Rule]string{rule: reason}
+	default:
+		n.reasons[rule] = reason
+	}
+}
+
+// add notes a finding, and returns it for the moment that it takes to set its Aspect.
+func (n *notes) add(rule Rule, severity Severity, at place, format string, args ...any) *Finding {
+	n.findings = append(n.findings, Finding{
+		Rule: rule, Severity: severity, Class: input.Clip(n.subject), File: n.file, Line: at.Line, Path: at.path,
+		Message: fmt.Sprintf(format, args...), SilencedFor: n.reasons[rule],
+	})
+	return &n.findings[len(n.findings)-1]
+}
+
+// errorIf is Error when a fault is certain, and Warning when it is not.
+func errorIf(certain bool) Severity {
+	if certain {
+		return Error
+	}
+	return Warning
+}
+
+// Sentence is the finding's object, field and message in one line.
+func (f Finding) Sentence() string {
+	return strings.Join(slices.DeleteFunc([]string{f.Class, f.Path, f.Message}, func(part string) bool { return part == "" }), ": ")
+}

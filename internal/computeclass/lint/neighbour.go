@@ -1,0 +1,84 @@
+package lint
+
+import (
+	"sync"
+
+	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/kube/kubefile"
+)
+
+// checkNeighbours runs the rules on the objects that are not classes.
+func (r *Review) checkNeighbours() []Finding {
+	var findings []Finding
+	limits := tightestGuardrails(r.in.Objects)
+	version := r.options.GKEVersion
+	for _, o := range r.in.Objects {
+		var check func(*notes)
+		switch o.Group() + "/" + o.Kind {
+		case "autoscaling.x-k8s.io/CapacityQuota":
+			check = func(n *notes) { n.capacityQuota(version) }
+		case "workloads.gke.io/WorkloadClass":
+			check = func(n *notes) { n.workloadClass(limits) }
+		case "storage.k8s.io/StorageClass", "/PersistentVolumeClaim", "apps/StatefulSet":
+			check = func(n *notes) { n.dynamicDisks(version) }
+		default:
+			continue
+		}
+		n := newNotes(o, o.Kind+"/"+o.Name)
+		check(n)
+		findings = append(findings, n.findings...)
+	}
+	return findings
+}
+
+func (n *notes) dynamicDisks(version computeclass.Version) {
+	if disk := n.root.at("parameters", "type"); disk.Text() == firstNodesDisk {
+		n.needVersion(version, computeclass.SinceDynamicDisks, "type: dynamic", disk)
+	}
+	for _, claim := range append(n.root.at("spec", "volumeClaimTemplates").items(), n.root) {
+		if class := claim.at("spec", "storageClassName"); class.Text() == dynamicClass {
+			n.needVersion(version, computeclass.SinceDynamicDisks, dynamicClass, class)
+		}
+	}
+}
+
+func selectorSchema() schema {
+	return object(fields{
+		"matchLabels":      mapOf(text()),
+		"matchExpressions": listOf(object(fields{"key": text(), "operator": text(), "values": listOf(text())}, "key", "operator")),
+	})
+}
+
+var capacityQuotaSchema = sync.OnceValue(func() schema {
+	return kubernetesObject(text(), text(), object(fields{
+		"selector": selectorSchema(),
+		"limits":   object(fields{"resources": mapOf(schema{}).upTo(20).checked(wholeQuantities)}, "resources"),
+	}, "limits"))
+})
+
+func wholeQuantities(n *notes, resources place) {
+	for name, value := range resources.Fields() {
+		q, ok := quantity(value)
+		if _, whole := q.AsInt64(); value.Exists() && (!ok || !whole || q.Sign() < 0) {
+			n.refuse(InvalidValue, resources.holding(name, value), "want a whole quantity such as 32 or 512Gi, got %s; write a very large one in plain digits", describe(value, kubefile.Missing))
+		}
+	}
+}
+
+func (n *notes) capacityQuota(version computeclass.Version) {
+	n.conform(n.root, capacityQuotaSchema())
+	n.needVersion(version, computeclass.SinceCapacityQuota, "CapacityQuota", n.root.at("kind"))
+	refuseType := func(label string, at place) {
+		if label == "node.kubernetes.io/instance-type" || label == "beta.kubernetes.io/instance-type" {
+			n.refuse(CapacityQuotaInstanceType, at,
+				"GKE marks a quota that selects an instance type as invalid, and does not enforce it; select cloud.google.com/machine-family or %s", computeclass.Label)
+		}
+	}
+	labels := n.root.at("spec", "selector", "matchLabels")
+	for label, value := range labels.Fields() {
+		refuseType(label, labels.holding(label, value))
+	}
+	for _, expression := range n.root.at("spec", "selector", "matchExpressions").items() {
+		refuseType(expression.Get("key").Text(), expression.at("key"))
+	}
+}

@@ -1,0 +1,37 @@
+package jobs
+
+import (
+	"errors"
+
+	"example.com/obtain/internal/gcp"
+	"example.com/obtain/internal/input"
+)
+
+// PlanAttempts is how often a job tries to make its plan, over six minutes. Its
+// other attempts are for storing that it could not.
+const PlanAttempts = 5
+
+// GaveUpError is why a job will make no plan. Its text is fit for the caller.
+type GaveUpError struct {
+	// Faults are set when the request itself is the cause.
+	Faults input.Faults
+	reason string
+}
+
+func (e *GaveUpError) Error() string { return e.reason }
+
+// TryPlanning runs plan, unless the attempts for it are used up. The error is a
+// *GaveUpError when no further attempt should be made.
+func TryPlanning(attempt int, plan func() error) error {
+	if attempt > PlanAttempts {
+		return &GaveUpError{reason: "the server failed each time that it tried; its log has the cause"}
+	}
+	err := plan()
+	if faults, ok := errors.AsType[input.Faults](err); ok {
+		return &GaveUpError{faults, faults.Error()}
+	}
+	if errors.Is(err, gcp.ErrNoCredentials) && attempt == PlanAttempts {
+		return &GaveUpError{reason: "the server has no Google credentials"}
+	}
+	return err
+}

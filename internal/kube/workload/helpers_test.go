@@ -1,0 +1,68 @@
+package workload_test
+
+import (
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/workload"
+)
+
+const (
+	onL4   = "nodeSelector: {cloud.google.com/gke-accelerator: nvidia-l4}"
+	onH100 = "nodeSelector: {cloud.google.com/gke-accelerator: nvidia-h100-80gb}"
+	onV5e  = "nodeSelector: {cloud.google.com/gke-tpu-accelerator: tpu-v5-lite-podslice, cloud.google.com/gke-tpu-topology: 2x4}"
+)
+
+// pod returns a template with one container that has these limits.
+func pod(limits string, more ...string) string {
+	return fmt.Sprintf("template: {spec: {containers: [{name: c, image: i, resources: {limits: {%s}}}], %s}}", limits, strings.Join(more, ", "))
+}
+
+func job(spec ...string) string {
+	return "apiVersion: batch/v1\nkind: Job\nmetadata: {name: j}\nspec: {" + strings.Join(spec, ", ") + "}\n"
+}
+
+func jobSet(jobs ...string) string {
+	return "apiVersion: jobset.x-k8s.io/v1alpha2\nkind: JobSet\nspec: {replicatedJobs: [" + strings.Join(jobs, ", ") + "]}\n"
+}
+
+func replicated(name string, replicas, size int, pod string) string {
+	return fmt.Sprintf("{name: %s, replicas: %d, template: {spec: {parallelism: %d, completions: %[3]d, %s}}}", name, replicas, size, pod)
+}
+
+func rayJob(head string, groups ...string) string {
+	return "apiVersion: ray.io/v1\nkind: RayJob\nspec: {rayClusterSpec: {headGroupSpec: {" + head + "}, workerGroupSpecs: [{" + strings.Join(groups, "}, {") + "}]}}\n"
+}
+
+func read(file string) (*workload.Workload, input.Faults) {
+	raw, faults := workload.Find([]byte(file))
+	if faults != nil {
+		return nil, faults
+	}
+	return workload.Read(raw)
+}
+
+// planned describes the shape that a file and a request's shape come to, or the faults.
+func planned(t *testing.T, file string, given catalog.Want) string {
+	t.Helper()
+	w, faults := read(file)
+	if faults != nil {
+		t.Fatalf("Read() faults: %v", faults)
+	}
+	want, _ := w.Complete(given, w.Floor)
+	shape, _, faults := catalog.Resolve(want, w.Floor, nil)
+	switch {
+	case faults != nil:
+		return "fault in " + faults[0].Path
+	case shape.IsTPU():
+		return fmt.Sprintf("%d %s in %d of %s", shape.Nodes, shape.MachineType, shape.Slices, shape.Topology)
+	}
+	return fmt.Sprintf("%d %s", shape.Nodes, shape.MachineType)
+}
+
+// Property tests draw the same cases on every run, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }

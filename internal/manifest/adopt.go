@@ -1,0 +1,107 @@
+package manifest
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/workload"
+)
+
+// foreignPrefixes start the labels and annotations that tie a workload to
+// another queue, request or plan.
+var foreignPrefixes = []string{
+	"kueue.x-k8s.io/", "provreq.kueue.x-k8s.io/", "autoscaling.x-k8s.io/", "cluster-autoscaler.kubernetes.io/consume-provisioning-request",
+	"cluster-autoscaler.kubernetes.io/provisioning-class-name", "cloud.google.com/gke-tpu-slice-topology",
+}
+
+// adopt takes a user's workload out of whatever queue it was written for.
+func (b *builder) adopt(w *workload.Workload) {
+	// A pod's host name adds its slice and its index to the Job's name.
+	const longestName = 63 - len("-00-00000")
+	if len(validation.IsDNS1035Label(w.Name)) > 0 || len(w.Name) > longestName {
+		b.note("The %s is named %s, since %q cannot be part of a host name.", w.Kind, b.spec.Name, input.Clip(w.Name))
+		w.Name = b.spec.Name
+	}
+	var removed []string
+	all := []map[string]string{w.Labels, w.Annotations}
+	for _, g := range w.Groups {
+		all = append(all, g.Template.Labels, g.Template.Annotations)
+	}
+	for _, values := range all {
+		maps.DeleteFunc(values, func(key, _ string) bool {
+			foreign := slices.ContainsFunc(foreignPrefixes, func(p string) bool { return strings.HasPrefix(key, p) })
+			if foreign {
+				removed = append(removed, key)
+			}
+			return foreign || strings.HasPrefix(key, prefix)
+		})
+	}
+	if removed != nil {
+		b.note("This set decides how the %s gets its nodes, so its own settings for that are removed: %s.", w.Kind, list(removed))
+	}
+	delete(w.Spec, "suspend")
+	delete(w.Spec, "managedBy")
+	if w.Kind == workload.RayJob && w.Spec["shutdownAfterJobFinishes"] != true {
+		w.Spec["shutdownAfterJobFinishes"] = true
+		b.note("The RayJob is set to shut its cluster down when it finishes, so that the nodes stop being billed.")
+	}
+	if found := placeholders(w); found != nil {
+		b.Set.Placeholders = append(b.Set.Placeholders, list(found)+" in the manifests: left as your workload has it")
+	}
+}
+
+// list quotes a few of a user's words, in order and each once.
+func list(words []string) string {
+	const most, longest = 12, 120
+	words = slices.Compact(slices.Sorted(slices.Values(words)))
+	var quoted []string
+	for _, word := range words[:min(len(words), most)] {
+		quoted = append(quoted, strconv.Quote(word[:min(len(word), longest)]))
+	}
+	if len(words) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(words)-most))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+var placeholderForm = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\$[A-Z][A-Z0-9_]*|\$\{[A-Z][A-Z0-9_]*\}|<[A-Z][A-Z0-9_]*>`)
+})
+
+// placeholders finds the blanks, such as ${IMAGE} or <BUCKET>, that are left in
+// a user's workload. Commands are passed over: there, a shell fills them in.
+func placeholders(w *workload.Workload) []string {
+	var texts, found []string
+	for _, g := range w.Groups {
+		pod := &g.Template.Spec
+		texts = append(texts, pod.ServiceAccountName)
+		for _, c := range containers(pod) {
+			texts = append(texts, c.Image)
+			for _, v := range c.Env {
+				texts = append(texts, v.Value)
+			}
+		}
+		for _, v := range pod.Volumes {
+			if v.CSI != nil {
+				texts = append(texts, v.CSI.VolumeAttributes["bucketName"])
+			}
+			if v.PersistentVolumeClaim != nil {
+				texts = append(texts, v.PersistentVolumeClaim.ClaimName)
+			}
+		}
+	}
+	for _, text := range texts {
+		if strings.ContainsAny(text, "$<") {
+			found = append(found, placeholderForm().FindAllString(text, -1)...)
+		}
+	}
+	return found
+}

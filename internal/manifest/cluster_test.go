@@ -1,0 +1,218 @@
+package manifest_test
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/computeclass/lint"
+	"example.com/obtain/internal/kube/kubefile"
+	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/testing/testkube"
+	"example.com/obtain/internal/testing/testshared"
+	"example.com/obtain/plan"
+)
+
+const deadline = ", duration: 12h, within: 7d"
+
+func TestEveryMachine(t *testing.T) {
+	server := testkube.Start(t)
+	for _, m := range catalog.Machines() {
+		t.Run(m.MachineType, func(t *testing.T) {
+			t.Parallel()
+			spec := resolve(t, fmt.Sprintf("shape: {machineType: %s, nodes: 4}", m.MachineType)+deadline, "")
+			for suffix, kit := range allKits(spec) {
+				check(t, spec, kit)
+				// The sets of a CPU machine differ too little to send them all.
+				if m.AcceleratorType != "" || suffix == "on_demand" || m.MachineType == m.Family().Machines()[0].MachineType {
+					accept(t, server, spec, kit)
+				}
+			}
+		})
+	}
+}
+
+func TestUnusualRequests(t *testing.T) {
+	server := testkube.Start(t)
+	long := strings.Repeat("n", 63)
+	server.Namespace(t, long)
+	server.Namespace(t, "123")
+	for name, tc := range map[string]struct{ fields, file string }{
+		"one node":          {fields: "shape: {accelerator: h100, nodes: 1}"},
+		"attached GPUs":     {fields: "shape: {accelerator: v100, accelerators: 16}"},
+		"no local SSD":      {fields: "shape: {machineType: a3-highgpu-8g-nolssd, nodes: 2}"},
+		"the older Kueue":   {fields: gpuJob + ", kubernetes: {kueueVersion: v1beta1}"},
+		"the longest names": {fields: "name: " + long + ", shape: {accelerator: tpu7x, nodes: 176, topology: 4x4x4}, kubernetes: {namespace: " + long + "}"},
+		"hostile names":     {fields: `name: "GKE \n---\n$(rm) 'x'", shape: {accelerator: l4, nodes: 2}, kubernetes: {namespace: "123", clusterQueue: "true", image: "1e3"}`},
+		"a name that is no": {fields: `name: "no", shape: {accelerator: l4, nodes: 2}`},
+		"a Job":             {file: example(t, "job.yaml")},
+		"a JobSet":          {file: example(t, "jobset.yaml")},
+		"a RayJob":          {file: example(t, "rayjob.yaml")},
+		"a Job with a long name": {
+			"shape: {accelerator: h100}", strings.Replace(gpuJobFile(8, "parallelism: 200", ""), "mine", long, 1),
+		},
+		"a GPU Job moved to TPU slices": {"shape: {accelerator: v6e, nodes: 8, topology: 4x4}", gpuJobFile(4, "parallelism: 2", "")},
+		"a TPU JobSet moved to GPUs":    {"shape: {accelerator: h100, nodes: 3}", example(t, "jobset.yaml")},
+		"a RayJob moved to a TPU slice": {"shape: {accelerator: v6e, nodes: 16}", example(t, "rayjob.yaml")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			checkAll(t, server, resolve(t, tc.fields, strings.NewReplacer(`"180"`, `"90"`, "1500Gi", "500Gi").Replace(tc.file)))
+		})
+	}
+}
+
+func TestPublicWorkloads(t *testing.T) {
+	server := testkube.Start(t)
+	paths, _ := filepath.Glob(filepath.Join(testshared.Dir(t), "corpus", "workloads", "*.yaml"))
+	if len(paths) == 0 {
+		t.Fatal("no workloads found")
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			file, shape := readFile(t, path), ""
+			switch {
+			case strings.Contains(file, "-accelerator:"):
+			case strings.Contains(file, "google.com/tpu"):
+				shape = "accelerator: v6e"
+			default:
+				shape = "accelerator: a100"
+			}
+			checkAll(t, server, resolve(t, "shape: {"+shape+"}"+deadline, file))
+		})
+	}
+}
+
+func TestKubectlAppliesAndDeletesASet(t *testing.T) {
+	server := testkube.Start(t)
+	server.Namespace(t, "applied")
+	spec := resolve(t, "name: applied, shape: {accelerator: v6e, nodes: 4}, kubernetes: {namespace: applied}"+deadline, "")
+	for _, suffix := range []string{"queued", "kueue", "booking"} {
+		for _, args := range [][]string{{"apply", "--validate=strict"}, {"delete", "--wait=false"}} {
+			if out, err := server.Kubectl(t, yamlOf(spec, allKits(spec)[suffix]), append(args, "-f", "-")...); err != nil || strings.Contains(out, "Warning") {
+				t.Errorf("%s: kubectl %s: %v\n%s", suffix, args[0], err, out)
+			}
+		}
+	}
+}
+
+func checkAll(t *testing.T, server *testkube.Server, spec *plan.Spec) {
+	t.Helper()
+	kits := allKits(spec)
+	for _, kit := range kits {
+		check(t, spec, kit)
+		accept(t, server, spec, kit)
+	}
+	if diff := cmp.Diff(kits, allKits(spec)); diff != "" {
+		t.Errorf("a second build differs:\n%s", diff)
+	}
+}
+
+// accept sends a set to the API server. It has no JobSet or RayJob CRD, so
+// those are sent as the pod templates that they hold.
+func accept(t *testing.T, server *testkube.Server, spec *plan.Spec, kit manifest.Kit) {
+	t.Helper()
+	if jobs := jobsOf(t, kit); len(jobs) > 0 && jobs[0].Kind != workload.Job {
+		kit.Artifacts = slices.DeleteFunc(slices.Clone(kit.Artifacts), func(a plan.Artifact) bool { return a.Type == plan.JobArtifact })
+		for _, g := range jobs[0].Groups {
+			template := map[string]any{"apiVersion": "v1", "kind": "PodTemplate", "metadata": map[string]any{"name": g.Name}, "template": g.Template}
+			kit.Artifacts = append(kit.Artifacts, plan.Artifact{Type: plan.PodTemplate, PairID: kit.Set.PairID, Manifest: marshal(t, template)})
+		}
+	}
+	if err := server.DryRun(t, yamlOf(spec, kit)); err != nil {
+		t.Errorf("%s: %v", kit.Set.Title, err)
+	}
+}
+
+// check holds a set to what no schema checks: that its objects refer to each
+// other, and ask for the planned nodes.
+func check(t *testing.T, spec *plan.Spec, kit manifest.Kit) {
+	t.Helper()
+	if text := yamlOf(spec, kit); bytes.Contains(bytes.ToLower(text), []byte("guarant")) || bytes.Contains(text, []byte("%!")) {
+		t.Errorf("%s: bad wording in:\n%s", kit.Set.Title, text)
+	}
+	for _, class := range decoded[computeclass.Class](t, kit, plan.ComputeClass) {
+		checkClass(t, spec, kit, class)
+	}
+	jobs, nodes := jobsOf(t, kit), 0
+	for i, job := range jobs {
+		nodes += job.NodesOf(spec.Shape.Machine)
+		for _, g := range job.Workers() {
+			if hosts := spec.Shape.NodesPerSlice(); !workload.RequestsOf(&g.Template.Spec).Fits(spec.Shape.Machine) || hosts > 1 && g.Size != hosts {
+				t.Errorf("%s: group %q does not suit the machine or the slice", kit.Set.Title, g.Name)
+			}
+			checkPlacement(t, kit, i, job, g)
+		}
+		if job.Kind == workload.Job && spec.Shape.Nodes > 1 {
+			service, template := decoded[corev1.Service](t, kit, plan.Service)[0], job.Groups[0].Template
+			selected := labels.SelectorFromSet(service.Spec.Selector).Matches(labels.Set(template.Labels))
+			if job.Spec["completionMode"] != "Indexed" || service.Spec.ClusterIP != "None" || service.Name != template.Spec.Subdomain || !selected {
+				t.Errorf("%s: the pods of %s cannot find each other", kit.Set.Title, job.Name)
+			}
+		}
+	}
+	if nodes != spec.Shape.Nodes && (kit.Set.Kind != plan.DesignSet || spec.Workload != nil) {
+		t.Errorf("%s: the jobs need %d nodes, want %d", kit.Set.Title, nodes, spec.Shape.Nodes)
+	}
+}
+
+var poolName = regexp.MustCompile(`node-pools create [a-z][-a-z0-9]{0,38}[a-z0-9] `)
+
+func checkPlacement(t *testing.T, kit manifest.Kit, index int, job *workload.Workload, g *workload.Group) {
+	t.Helper()
+	selector, consumes := g.Template.Spec.NodeSelector, g.Template.Annotations["autoscaling.x-k8s.io/consume-provisioning-request"]
+	queue := job.Labels["kueue.x-k8s.io/queue-name"]
+	pinned := selector[corev1.LabelTopologyZone] == zone && len(poolName.FindAllString(fmt.Sprint(kit.Set.Prerequisites), -1)) > index
+	var ok bool
+	switch kit.Set.Kind {
+	case plan.QueuedSet:
+		r, template := decoded[request](t, kit, plan.ProvisioningRequest)[index], decoded[corev1.PodTemplate](t, kit, plan.PodTemplate)[index]
+		ok = pinned && queue == "" && job.Spec["suspend"] == nil && consumes == r.Metadata.Name && len(r.Spec.PodSets) == 1 && r.Spec.PodSets[0].Count == job.Pods() &&
+			r.Spec.PodSets[0].PodTemplateRef.Name == template.Name && cmp.Equal(template.Template.Spec.NodeSelector, selector)
+	case plan.KueueSet:
+		ok = pinned && consumes == "" && job.Spec["suspend"] == true && queue == decoded[request](t, kit, plan.LocalQueue)[0].Metadata.Name
+	default:
+		class := decoded[computeclass.Class](t, kit, plan.ComputeClass)[0]
+		want := map[string]string{computeclass.Label: class.Metadata.Name}
+		if tpu := class.Spec.Priorities[0].TPU; tpu != nil {
+			want[workload.TPULabel], want[workload.TopologyLabel] = tpu.Type, tpu.Topology
+		}
+		ok = queue == "" && consumes == "" && cmp.Equal(selector, want)
+	}
+	if !ok {
+		t.Errorf("%s: group %q is not tied to the set: selector %v, request %q, queue %q", kit.Set.Title, g.Name, selector, consumes, queue)
+	}
+}
+
+func checkClass(t *testing.T, spec *plan.Spec, kit manifest.Kit, class computeclass.Class) {
+	t.Helper()
+	for _, finding := range lint.Check(kubefile.Parse("set.yaml", yamlOf(spec, kit)), lint.Options{}).Findings {
+		if finding.Severity == lint.Error || finding.Rule == lint.PriorityStarvation {
+			t.Errorf("%s: %s: %s", kit.Set.Title, finding.Rule, finding.Sentence())
+		}
+	}
+	first := class.Spec.Priorities[0]
+	if machines := first.Machines(); len(machines) == 0 || machines[0].MachineType != spec.Shape.MachineType {
+		t.Errorf("%s: the first priority, %+v, is not for %s", kit.Set.Title, first, spec.Shape.MachineType)
+	}
+	if path := first.Path(); path != kit.Set.Path && (kit.Set.Path != catalog.Calendar || path != catalog.Reservation) {
+		t.Errorf("%s: the first priority is on %s", kit.Set.Title, path)
+	}
+	for _, rule := range class.Spec.Priorities {
+		if rule.Spot == nil || !slices.Contains(class.Spec.Zones(rule), zone) {
+			t.Errorf("%s: %+v leaves spot out, or is not in %s", kit.Set.Title, rule, zone)
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+)
+
+// queuedClass is the class of a ProvisioningRequest for Flex-Start nodes.
+const queuedClass = "queued-provisioning.gke.io"
+
+// CanQueue reports whether GKE's queued provisioning can serve a request, and
+// so whether Queued and Kueue apply. Where it cannot, Flex-Start may still be
+// had through Direct. The reason is a sentence.
+func CanQueue(spec *plan.Spec) (ok bool, whyNot string) {
+	shape, w := spec.Shape, spec.Workload
+	count := slicesOf(shape)
+	switch {
+	case !shape.Offers(catalog.FlexStart):
+		return false, fmt.Sprintf("GKE does not offer %s on Flex-Start.", shape.MachineType)
+	case spec.Duration > catalog.FlexMaxRun:
+		return false, fmt.Sprintf("Flex-Start runs for %s at most.", times.FormatDuration(catalog.FlexMaxRun))
+	case shape.IsTPU() && count == 0:
+		return false, "Queued provisioning takes only multi-host TPU slices."
+	case shape.Nodes/max(count, 1) > catalog.QueuedMaxNodes:
+		return false, fmt.Sprintf("Queued provisioning takes at most %d nodes in a request.", catalog.QueuedMaxNodes)
+	case count > maxSliceJobs:
+		return false, fmt.Sprintf("Each slice would queue apart from the others, which is not workable above %d slices.", maxSliceJobs)
+	case w == nil:
+		return true, ""
+	case w.Kind != workload.Job && count > 1:
+		return false, fmt.Sprintf("A queued request holds one TPU slice, and a %s cannot give its %d slices a request each.", w.Kind, count)
+	case w.Kind != workload.Job && shape.AcceleratorType == "":
+		return false, fmt.Sprintf("A queued request holds one pod set, and Kueue cannot tell a %s's workers from its other pods without accelerators.", w.Kind)
+	}
+	for _, g := range w.Workers() {
+		pod := &g.Template.Spec
+		if a := pod.Affinity; a != nil && a.PodAntiAffinity != nil && len(a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0 {
+			return false, "Queued provisioning does not support the workload's pod anti-affinity."
+		}
+		if slices.ContainsFunc(pod.Volumes, func(v corev1.Volume) bool { return v.Ephemeral != nil }) {
+			return false, "Queued provisioning does not support the workload's ephemeral volumes."
+		}
+	}
+	return true, ""
+}
+
+// queuedNodes selects the planned hardware in a queued pool of the target zone.
+// A request has no zone of its own: this selector is what pins it.
+func (b *builder) queuedNodes() placement {
+	selector := map[string]string{corev1.LabelTopologyZone: b.Set.Target.Zone, flexStartLabel: "true"}
+	if b.shape.IsTPU() {
+		selector[workload.TPULabel], selector[workload.TopologyLabel] = tpuLabel(b.shape.Machine), b.shape.Topology
+	} else {
+		selector[corev1.LabelInstanceTypeStable] = b.shape.MachineType
+	}
+	if b.shape.IsGPU() {
+		selector[workload.GPULabel] = b.shape.AcceleratorType
+	}
+	return placement{selector: selector, taints: map[string]string{queuedTaint: "true"}}
+}
+
+// patience is how long a request made at the earliest start can wait and still
+// meet the deadline. It is 0 for a design, which has none.
+func (b *builder) patience() time.Duration {
+	if !b.spec.IsJob() {
+		return 0
+	}
+	wait := max(b.spec.MustStartBy().Sub(b.spec.Earliest()), time.Second)
+	if !b.shape.IsTPU() {
+		wait = min(wait, catalog.FlexMaxWait)
+	}
+	return wait.Truncate(time.Second)
+}
+
+// queueParameters are a request's run time and give-up time. The capital V is GKE's.
+func (b *builder) queueParameters() map[string]string {
+	parameters := map[string]string{"maxRunDurationSeconds": strconv.Itoa(seconds(b.spec.FlexRun()))}
+	if wait := b.patience(); wait > 0 {
+		parameters["ValidUntilSeconds"] = strconv.Itoa(seconds(wait))
+	}
+	return parameters
+}
+
+// flexNotes says what holds for Flex-Start nodes however they are asked for.
+func (b *builder) flexNotes(zones ...string) {
+	model := b.shape.Accelerator()
+	if len(model.FlexZones) > 0 && !slices.ContainsFunc(zones, func(zone string) bool { return slices.Contains(model.FlexZones, zone) }) {
+		b.note("Warning: the catalog of %s lists %s on GKE Flex-Start only in %s, so a request in %s may never be served.",
+			catalog.Date, model.Title, strings.Join(model.FlexZones, ", "), strings.Join(zones, ", "))
+	}
+	b.note("Flex-Start nodes are deleted %s after they start, so that time must include start-up.", times.FormatDuration(b.spec.FlexRun()))
+}
+
+// queueNotes says what a queued request does and does not do.
+func (b *builder) queueNotes() {
+	b.note("This set queues for Flex-Start capacity in %s, which arrives when Google has it. It does not hold the calendar window, or any start time.", b.Set.Target.Zone)
+	b.flexNotes(b.Set.Target.Zone)
+	if wait := b.patience(); wait > 0 {
+		b.note("The request gives up after %s, counted from when it is applied. If you apply it later than %s, lower ValidUntilSeconds by the delay, or it may start too late.",
+			times.FormatDuration(wait), times.Format(b.spec.Earliest()))
+	}
+}
+
+// requireQueuedPools lists the node pools that queued requests fill: one, or
+// one for each TPU slice.
+func (b *builder) requireQueuedPools() {
+	const longestStem = 40 - len("-flex-00") // GKE's limit on a pool's name.
+	stem := strings.TrimRight(b.spec.Name[:min(len(b.spec.Name), longestStem)], "-") + "-flex"
+	count := max(slicesOf(b.shape), 1)
+	flags := []string{"--cluster=" + clusterPlaceholder, "--node-locations=" + b.Set.Target.Zone, "--machine-type=" + b.shape.MachineType}
+	switch policy := b.requireWorkloadPolicy(); {
+	case policy != "":
+		flags = append(flags, "--placement-policy="+policy)
+	case b.shape.IsTPU():
+		flags = append(flags, "--tpu-topology="+b.shape.Topology)
+	}
+	if b.shape.IsGPU() {
+		flags = append(flags, fmt.Sprintf("--accelerator=type=%s,count=%d,gpu-driver-version=latest", b.shape.AcceleratorType, b.shape.AcceleratorsPerNode))
+	}
+	flags = append(flags, "--flex-start", "--enable-queued-provisioning", "--enable-autoscaling", "--num-nodes=0",
+		fmt.Sprintf("--max-nodes=%d", b.shape.Nodes/count), "--location-policy=ANY", "--reservation-affinity=none", "--no-enable-autorepair")
+	for i := range count {
+		name, text := stem, "On a Standard cluster, create an empty node pool with queued provisioning. It costs nothing until a request fills it."
+		if count > 1 {
+			name, text = fmt.Sprintf("%s-%d", stem, i), fmt.Sprintf("On a Standard cluster, create an empty node pool with queued provisioning for slice %d.", i)
+		}
+		b.require(text, append(b.onCluster("gcloud", "container", "node-pools", "create", name), flags...)...)
+	}
+}

@@ -1,0 +1,170 @@
+package manifest_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/evidence"
+	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/computeclass/design"
+	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/yamldoc"
+	"example.com/obtain/plan"
+)
+
+const (
+	planID = "0f8fad5b-d9cb-469f-a165-70867728950e"
+	zone   = "us-central1-a"
+
+	tpuJob = "name: pretrain, shape: {accelerator: v5e, nodes: 64}, duration: 12h, within: 48h"
+	gpuJob = "name: train, shape: {accelerator: h100, nodes: 4}, duration: 12h, within: 7d"
+)
+
+var (
+	now    = time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)
+	window = plan.Window{Zone: zone, StartTime: now.Add(20 * time.Hour), EndTime: now.Add(44 * time.Hour), BookBy: now.Add(14 * time.Hour)}
+	held   = plan.Held{Name: "ours", Project: "acme-ml", Zone: zone, Unit: "nodes", Total: 4, Free: 4, NameOnly: true, Usable: true}
+)
+
+// resolve checks a request's fields, with the text of a workload file if there is one.
+func resolve(t testing.TB, fields, file string) *plan.Spec {
+	t.Helper()
+	var request plan.Request
+	faults := yamldoc.Decode([]byte("{project: acme-ml, "+fields+"}"), &request)
+	if file != "" {
+		request.Workload, _ = json.Marshal(file)
+	}
+	spec, later := plan.Resolve(request, plan.Defaults{}, now, plan.Known{})
+	if faults.Merge(later); faults != nil {
+		t.Fatal(faults)
+	}
+	return spec
+}
+
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func example(t testing.TB, name string) string { return readFile(t, "../../examples/workloads/"+name) }
+
+func order(spec *plan.Spec, suffix string) manifest.Order {
+	return manifest.Order{Spec: spec, PairID: planID + "-" + suffix, Target: plan.Target{Region: "us-central1", Zone: zone, StartTime: window.StartTime}}
+}
+
+// allKits builds every set that the shape can have, by its pair id's suffix.
+func allKits(spec *plan.Spec) map[string]manifest.Kit {
+	zones := []string{zone, "us-central1-b"}
+	kits := map[string]manifest.Kit{"reserved": manifest.Reserved(order(spec, "reserved"), []plan.Held{held})}
+	if ok, _ := manifest.CanQueue(spec); ok {
+		kits["queued"], kits["kueue"] = manifest.Queued(order(spec, "queued")), manifest.Kueue(order(spec, "kueue"))
+	}
+	if spec.Shape.Offers(catalog.Calendar) {
+		kits["booking"] = manifest.Booking(order(spec, "booking"), window)
+	}
+	for _, path := range plan.Provisioning {
+		if spec.Shape.Offers(path) {
+			kits[string(path)] = manifest.Direct(order(spec, string(path)), path, zones)
+		}
+	}
+	if tiers := design.Tiers(spec); tiers != nil {
+		kits["design"] = manifest.Design(order(spec, "design"), tiers, zones, nil)
+	}
+	return kits
+}
+
+func planOf(spec *plan.Spec, kit manifest.Kit) *plan.Plan {
+	return &plan.Plan{
+		ID: planID, Name: spec.Name, Origin: evidence.Live, Sets: []plan.Set{kit.Set}, Artifacts: kit.Artifacts,
+		Recommendation: &plan.Recommendation{PairID: kit.Set.PairID},
+	}
+}
+
+func yamlOf(spec *plan.Spec, kit manifest.Kit) []byte {
+	text, _ := manifest.YAML(planOf(spec, kit), "")
+	return text
+}
+
+// decoded returns the kit's artifacts of one type.
+func decoded[T any](t testing.TB, kit manifest.Kit, kind plan.ArtifactType) []T {
+	t.Helper()
+	var all []T
+	for _, artifact := range kit.Artifacts {
+		if artifact.Type == kind {
+			all = append(all, *new(T))
+			if err := json.Unmarshal(artifact.Manifest, &all[len(all)-1]); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	return all
+}
+
+type request struct {
+	Metadata struct{ Name string }
+	Spec     struct {
+		Parameters map[string]string
+		PodSets    []struct {
+			Count          int
+			PodTemplateRef struct{ Name string }
+		}
+	}
+}
+
+func rulesOf(t testing.TB, kit manifest.Kit) []computeclass.Priority {
+	t.Helper()
+	return decoded[computeclass.Class](t, kit, plan.ComputeClass)[0].Spec.Priorities
+}
+
+// jobsOf reads the kit's workloads back.
+func jobsOf(t testing.TB, kit manifest.Kit) []*workload.Workload {
+	t.Helper()
+	var jobs []*workload.Workload
+	for _, raw := range decoded[json.RawMessage](t, kit, plan.JobArtifact) {
+		w, faults := workload.Read(raw)
+		if faults != nil {
+			t.Fatal(faults)
+		}
+		jobs = append(jobs, w)
+	}
+	return jobs
+}
+
+func wantNote(t testing.TB, kit manifest.Kit, texts ...string) {
+	t.Helper()
+	notes := strings.Join(kit.Set.Notes, "\n")
+	for _, text := range texts {
+		if !strings.Contains(notes, text) {
+			t.Errorf("no note says %q in:\n%s", text, notes)
+		}
+	}
+}
+
+// gpuJobFile returns a Job of H100 pods, with more fields in its spec and its pods'.
+func gpuJobFile(gpus int, spec, pod string) string {
+	return fmt.Sprintf(`{apiVersion: batch/v1, kind: Job, metadata: {name: mine}, spec: {%s, template: {spec: {restartPolicy: Never,
+		containers: [{name: c, image: i, resources: {limits: {nvidia.com/gpu: %d}}}], %s}}}}`, spec, gpus, pod)
+}
+
+func marshal(t testing.TB, value any) []byte {
+	t.Helper()
+	raw, err := json.Marshal(value)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return raw
+}
+
+// Property tests draw the same cases on every run, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }

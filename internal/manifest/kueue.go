@@ -1,0 +1,110 @@
+package manifest
+
+import (
+	"maps"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/plan"
+)
+
+const kueueGroup = "kueue.x-k8s.io"
+
+// Kueue returns the set in which Kueue makes the Flex-Start request: a flavor,
+// an admission check with its config, two queues and the job. It replaces the
+// queued set. Ask CanQueue first.
+func Kueue(o Order) Kit {
+	b := newBuilder(o, plan.KueueSet, catalog.FlexStart, "Queue for Flex-Start in "+o.Target.Zone+" through Kueue")
+	b.queueNotes()
+	// A name of the set's own, since applying over a shared ClusterQueue would change its quota.
+	name := b.spec.Name + "-flex"
+	b.note("Kueue makes its own ProvisioningRequest, so apply this set or the queued one, never both. It has its own ClusterQueue, %s, and leaves yours as they are.", name)
+	b.requireQueuedPools()
+	b.requireKueue()
+
+	jobs := b.jobs(b.queuedNodes())
+	// The flavor has no labels, which Kueue would also put on a head that needs other nodes.
+	b.add(plan.ResourceFlavor, b.kueueObject("ResourceFlavor", b.clusterMeta(name), fields{}))
+	b.add(plan.ProvisioningRequestConfig, b.kueueObject("ProvisioningRequestConfig", b.clusterMeta(name), b.requestConfig(jobs[0])))
+	b.add(plan.AdmissionCheck, b.kueueObject("AdmissionCheck", b.clusterMeta(name), fields{
+		"controllerName": kueueGroup + "/provisioning-request",
+		"parameters":     fields{"apiGroup": kueueGroup, "kind": "ProvisioningRequestConfig", "name": name},
+	}))
+	b.add(plan.ClusterQueue, b.kueueObject("ClusterQueue", b.clusterMeta(name), fields{
+		"namespaceSelector":       fields{"matchLabels": fields{corev1.LabelMetadataName: b.spec.Kubernetes.Namespace}},
+		"resourceGroups":          []fields{b.resourceGroup(name, jobs[0])},
+		"admissionChecksStrategy": fields{"admissionChecks": []fields{{"name": name}}},
+	}))
+	b.add(plan.LocalQueue, b.kueueObject("LocalQueue", b.meta(name, nil), fields{"clusterQueue": name}))
+	for _, job := range jobs {
+		set(&job.Labels, kueueGroup+"/queue-name", name)
+		job.Spec["suspend"] = true
+		if job.Kind == workload.RayJob {
+			delete(nested(job.Spec, "rayClusterSpec"), "enableInTreeAutoscaling") // Kueue refuses it, and each group is held at its size.
+		}
+	}
+	b.addJobs(jobs)
+
+	b.applyInTime()
+	b.step("Watch the workload. Kueue starts the job when it is Admitted.",
+		"kubectl", "get", "workloads."+kueueGroup, "--namespace="+b.spec.Kubernetes.Namespace, "--watch")
+	b.step("Delete the set when the job ends or the request fails.", b.kubectl("delete")...)
+	return b.Kit
+}
+
+func (b *builder) kueueObject(kind string, metadata, spec fields) fields {
+	return object(kueueGroup+"/"+b.spec.Kubernetes.KueueVersion, kind, metadata, spec)
+}
+
+func (b *builder) requireKueue() {
+	text := "Kueue 0.15 or later must be installed. For an older one, plan again with kubernetes.kueueVersion: v1beta1."
+	if b.spec.Kubernetes.KueueVersion == "v1beta1" {
+		text = "Kueue 0.12 or later must be installed, and must serve v1beta1."
+	}
+	b.require(text, "kubectl", "get", "--raw", "/apis/"+kueueGroup+"/"+b.spec.Kubernetes.KueueVersion)
+}
+
+func (b *builder) requestConfig(job *workload.Workload) fields {
+	config := fields{
+		"provisioningClassName": queuedClass,
+		"parameters":            b.queueParameters(),
+		// This keeps the pods on the nodes that were made for them.
+		"podSetUpdates": fields{"nodeSelector": []fields{
+			{"key": "autoscaling.gke.io/provisioning-request", "valueFromProvisioningClassDetail": "ResizeRequestName"},
+		}},
+	}
+	if name := acceleratorOf(b.shape.Machine); name != "" {
+		config["managedResources"] = []corev1.ResourceName{name}
+	}
+	if b.spec.IsJob() {
+		// A retry would wait all over again, past the latest start.
+		config["retryStrategy"] = fields{"backoffLimitCount": 0}
+	}
+	if len(job.Workers()) > 1 {
+		config["podSetMergePolicy"] = "IdenticalWorkloadSchedulingRequirements"
+		b.note("GKE takes one pod set in a request, and Kueue merges the groups of workers only if their resources and tolerations are the same. If they differ, use the queued set.")
+	}
+	return config
+}
+
+// resourceGroup covers every resource that the job's pods request, as Kueue
+// demands. Only the accelerators are limited: to those planned.
+func (b *builder) resourceGroup(flavor string, job *workload.Workload) fields {
+	const unlimited = "1P" // Kueue counts CPU in thousandths, so much more would overflow.
+	covered := corev1.ResourceList{corev1.ResourceCPU: {}, corev1.ResourceMemory: {}, corev1.ResourceEphemeralStorage: {}}
+	for _, g := range job.Groups {
+		maps.Copy(covered, workload.Resources(&g.Template.Spec))
+	}
+	names := workload.ResourceNames(covered)
+	quotas := make([]fields, len(names))
+	for i, name := range names {
+		quotas[i] = fields{"name": name, "nominalQuota": unlimited}
+		if name == acceleratorOf(b.shape.Machine) {
+			quotas[i]["nominalQuota"] = strconv.Itoa(b.shape.AcceleratorCount)
+		}
+	}
+	return fields{"coveredResources": names, "flavors": []fields{{"name": flavor, "resources": quotas}}}
+}

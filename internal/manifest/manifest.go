@@ -1,0 +1,164 @@
+// Package manifest builds the sets of Kubernetes objects and booking requests
+// that carry out a plan, each with its notes, prerequisites and steps. Every
+// function is pure: the same order gives the same bytes.
+package manifest
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/shell"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+)
+
+// Order is what every set is built from.
+type Order struct {
+	Spec *plan.Spec
+	// PairID is "<plan id>-<suffix>". The suffix goes into the names of the set's files.
+	PairID string
+	Target plan.Target
+	// Notes are the planner's warnings. They come first among the set's notes.
+	Notes []string
+	// Wait is Flex-Start's estimated wait, by which the set must be applied sooner.
+	Wait time.Duration
+}
+
+// Kit is a set with its artifacts, in apply order.
+type Kit struct {
+	Set       plan.Set
+	Artifacts []plan.Artifact
+}
+
+// prefix starts the keys of Obtain's own labels and annotations. They record
+// what an object was made for; GKE acts on none of them.
+const prefix = "obtain/"
+
+// The words that a user must replace.
+const (
+	clusterPlaceholder = "CLUSTER_NAME"
+	imagePlaceholder   = "REPLACE_WITH_YOUR_IMAGE"
+)
+
+// fields is a JSON object.
+type fields = map[string]any
+
+// builder gathers a kit.
+type builder struct {
+	Kit
+	spec  *plan.Spec
+	shape catalog.Shape
+	wait  time.Duration
+}
+
+func newBuilder(o Order, kind plan.SetKind, path catalog.Path, title string) *builder {
+	o.Target.Region = cmp.Or(o.Target.Region, catalog.RegionOf(o.Target.Zone))
+	b := &builder{spec: o.Spec, shape: o.Spec.Shape, wait: o.Wait}
+	b.Set = plan.Set{
+		PairID: o.PairID, Kind: kind, Path: path, Title: title, Target: o.Target,
+		Notes: slices.Clone(o.Notes), Placeholders: []string{clusterPlaceholder + " in the commands: the name of your GKE cluster"},
+	}
+	b.require(fmt.Sprintf("Point kubectl at a GKE cluster in %s. For a zonal cluster, give its zone as --location in each command.", o.Target.Region),
+		b.onCluster("gcloud", "container", "clusters", "get-credentials", clusterPlaceholder)...)
+	return b
+}
+
+// note adds a note, unless the set already has it.
+func (b *builder) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(b.Set.Notes, text) {
+		b.Set.Notes = append(b.Set.Notes, text)
+	}
+}
+
+func (b *builder) require(text string, command ...string) {
+	b.Set.Prerequisites = append(b.Set.Prerequisites, plan.Step{Text: text, Command: shell.Command(command...)})
+}
+
+func (b *builder) step(text string, command ...string) {
+	b.Set.Steps = append(b.Set.Steps, plan.Step{Text: text, Command: shell.Command(command...)})
+}
+
+// onCluster adds the flags that locate the user's cluster to a gcloud command.
+func (b *builder) onCluster(command ...string) []string {
+	return append(command, "--project="+b.spec.Project, "--location="+b.Set.Target.Region)
+}
+
+// kubectl returns the command that does something to the set's whole file.
+func (b *builder) kubectl(verb string) []string {
+	return []string{"kubectl", verb, "-f", fileName(b.spec.Name, b.Set, "")}
+}
+
+// applyInTime adds the step that applies a job's set soon enough for its deadline.
+func (b *builder) applyInTime() {
+	by := b.spec.MustStartBy()
+	if !by.IsZero() {
+		by = by.Add(-b.wait)
+	}
+	b.applyStep(b.spec.Earliest(), by)
+}
+
+// applyStep adds the step that applies the set, between two times that may be zero.
+func (b *builder) applyStep(from, by time.Time) {
+	text := "Apply the manifests, which are in order"
+	switch early := from.After(b.spec.Now); {
+	case early && by.After(from):
+		text += fmt.Sprintf(", at %s or soon after, and by %s", times.Format(from), times.Format(by))
+	case early:
+		text += ", at " + times.Format(from)
+	case !by.IsZero():
+		text += ", by " + times.Format(by)
+	}
+	b.step(text+".", b.kubectl("apply")...)
+}
+
+// annotations returns what every object of the set is marked with, over others.
+func (b *builder) annotations(others map[string]string) map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, others)
+	target := b.Set.Target
+	all[prefix+"pair-id"], all[prefix+"region"] = b.Set.PairID, target.Region
+	if target.Zone != "" {
+		all[prefix+"zone"] = target.Zone
+	}
+	if !target.StartTime.IsZero() {
+		all[prefix+"start"] = times.Format(target.StartTime)
+	}
+	return all
+}
+
+// clusterMeta is the metadata of an object outside any namespace.
+func (b *builder) clusterMeta(name string) fields {
+	return fields{"name": name, "annotations": b.annotations(nil)}
+}
+
+// meta is the metadata of an object in the request's namespace.
+func (b *builder) meta(name string, annotations map[string]string) fields {
+	return fields{"name": name, "namespace": b.spec.Kubernetes.Namespace, "annotations": b.annotations(annotations)}
+}
+
+func object(apiVersion, kind string, metadata, spec fields) fields {
+	return fields{"apiVersion": apiVersion, "kind": kind, "metadata": metadata, "spec": spec}
+}
+
+func (b *builder) add(kind plan.ArtifactType, manifest any) {
+	raw, err := json.Marshal(manifest)
+	mustBeJSON(err)
+	b.Artifacts = append(b.Artifacts, plan.Artifact{
+		Type: kind, PairID: b.Set.PairID, Target: b.Set.Target, Manifest: raw,
+		MachineSpec: plan.MachineSpec{Shape: b.shape, Arithmetic: b.shape.Arithmetic()},
+	})
+}
+
+func seconds(d time.Duration) int { return int(d / time.Second) }
+
+func set[M ~map[K]V, K comparable, V any](m *M, key K, value V) {
+	if *m == nil {
+		*m = M{}
+	}
+	(*m)[key] = value
+}

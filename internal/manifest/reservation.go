@@ -1,0 +1,134 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/computeclass/design"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+)
+
+// Booking returns the set that books a calendar window and then uses it: the
+// body of a futureReservations.insert call, and the class and job that consume
+// the reservation by name.
+func Booking(o Order, window plan.Window) Kit {
+	b := newBuilder(o, plan.BookingSet, catalog.Calendar, fmt.Sprintf("Book %s from %s", window.Zone, times.Format(window.StartTime)))
+	name := b.spec.Name + window.StartTime.UTC().Format("-20060102-1504")
+	b.note("Nothing is held until Google approves the booking, and the window may be gone by then.")
+	b.note("All %s are billed, used or not. A booking cannot be edited. It can be cancelled only while its start is over 30 days off, or within 24 hours of approval while its start is at least 4 days off.",
+		catalog.Count(int(window.EndTime.Sub(window.StartTime).Hours()), "hours"))
+	b.note("The nodes are deleted when the reservation ends, at %s.", times.Format(window.EndTime))
+	b.require("You need the role roles/compute.futureReservationUser in " + b.spec.Project + ".")
+
+	body, flags := b.futureReservation(name, window)
+	b.add(plan.FutureReservation, body)
+	zones, place := []string{window.Zone}, []string{"--project=" + b.spec.Project, "--zone=" + window.Zone}
+	b.addClass(b.consuming(plan.Held{Name: name, Project: b.spec.Project, Zone: window.Zone, Calendar: true}), zones)
+	b.addClassJobs(false)
+
+	b.step(fmt.Sprintf("Book the window by %s. This commits you to pay for it. %s is the same request as a REST body.",
+		times.Format(window.BookBy), fileName(b.spec.Name, b.Set, plan.FutureReservation)),
+		slices.Concat([]string{"gcloud", "compute", "future-reservations", "create", name}, place, flags)...)
+	b.step("Check that it is APPROVED, which takes about a minute.",
+		slices.Concat([]string{"gcloud", "compute", "future-reservations", "describe", name}, place, []string{"--format=value(status.procurementStatus)"})...)
+	b.reservedSteps(window.StartTime, window.EndTime)
+	return b.Kit
+}
+
+// futureReservation returns a booking as a REST body, and as gcloud's flags.
+func (b *builder) futureReservation(name string, window plan.Window) (body fields, flags []string) {
+	start, end := times.Format(window.StartTime), times.Format(window.EndTime)
+	body = fields{
+		"name": name, "reservationName": name, "reservationMode": "CALENDAR", "planningStatus": "SUBMITTED",
+		"specificReservationRequired": true, "autoDeleteAutoCreatedReservations": true,
+		"shareSettings": fields{"shareType": "LOCAL"}, "timeWindow": fields{"startTime": start, "endTime": end},
+	}
+	flags = []string{
+		"--reservation-name=" + name, "--reservation-mode=CALENDAR", "--planning-status=SUBMITTED",
+		"--require-specific-reservation", "--auto-delete-auto-created-reservations",
+		"--share-setting=local", "--start-time=" + start, "--end-time=" + end,
+	}
+	if !b.shape.IsTPU() {
+		nodes := strconv.Itoa(b.shape.Nodes)
+		body["deploymentType"] = "DENSE"
+		body["specificSkuProperties"] = fields{"totalCount": nodes, "instanceProperties": fields{"machineType": b.shape.MachineType}}
+		return body, append(flags, "--deployment-type=DENSE", "--total-count="+nodes, "--machine-type="+b.shape.MachineType)
+	}
+	tpu, chips := b.shape.Accelerator().TPU, b.shape.AcceleratorCount
+	body["aggregateReservation"] = fields{
+		"vmFamily": tpu.VMFamily, "workloadType": b.shape.WorkloadType(),
+		"reservedResources": []fields{{"accelerator": fields{"acceleratorCount": chips}}},
+	}
+	return body, append(flags, "--tpu-version="+tpu.Version, "--workload-type="+b.shape.WorkloadType(), "--chip-count="+strconv.Itoa(chips))
+}
+
+// Reserved returns the class and job that consume reservations which are
+// already held, present or future, in the target zone.
+func Reserved(o Order, held []plan.Held) Kit {
+	b := newBuilder(o, plan.BookingSet, catalog.Reservation, "Use the capacity reserved in "+o.Target.Zone)
+	b.note("There is nothing to book. Other workloads can take a reservation's free slots until this one starts.")
+	zones := []string{o.Target.Zone}
+	b.addClass(b.reservationRules(held, zones), zones)
+	b.addClassJobs(false)
+
+	var start, end time.Time
+	for _, h := range consumable(held, zones) {
+		start = plan.Later(start, h.StartTime)
+		if end.IsZero() || !h.EndTime.IsZero() && h.EndTime.Before(end) {
+			end = h.EndTime
+		}
+	}
+	b.reservedSteps(start, end)
+	return b.Kit
+}
+
+// reservedSteps applies the set once a reservation has begun, and while it has
+// room for the whole job. Either time may be zero.
+func (b *builder) reservedSteps(start, end time.Time) {
+	by := b.spec.MustStartBy()
+	if last := end.Add(-b.spec.Duration); !end.IsZero() && (by.IsZero() || last.Before(by)) {
+		by = last
+	}
+	if start.After(b.spec.Now) {
+		b.note("The reservation is empty until %s. Pods applied sooner stay pending, and GKE's back-off can then delay them by up to half an hour.", times.Format(start))
+	}
+	b.applyStep(plan.Later(start, b.spec.Earliest()), by)
+	b.classSteps()
+}
+
+func consumable(held []plan.Held, zones []string) []plan.Held {
+	return slices.DeleteFunc(slices.Clone(held), func(h plan.Held) bool { return !h.Usable || !slices.Contains(zones, h.Zone) })
+}
+
+// reservationRules returns the priorities that consume the usable reservations
+// in some zones.
+func (b *builder) reservationRules(held []plan.Held, zones []string) []computeclass.Priority {
+	held = consumable(held, zones)
+	for _, h := range held {
+		b.describe(h)
+	}
+	return b.consuming(held...)
+}
+
+func (b *builder) consuming(held ...plan.Held) []computeclass.Priority {
+	rules := design.Consuming(b.shape, b.spec.Project, held...)
+	for i, rule := range rules {
+		if rules[i] = b.equipped(rule, b.shape); rule.Affinity() == computeclass.AffinityAnyBestEffort {
+			b.note("A reservation that is open to any matching VM is consumed without its name. If it is full by then, GKE buys On-Demand nodes instead.")
+		}
+	}
+	return rules
+}
+
+func (b *builder) describe(h plan.Held) {
+	until := ""
+	if !h.EndTime.IsZero() {
+		until = ", until " + times.Format(h.EndTime)
+	}
+	b.note("It uses the reservation %q of project %s in %s, which has %s free%s.", h.Name, h.Project, h.Zone, catalog.Count(h.Free, h.Unit), until)
+}

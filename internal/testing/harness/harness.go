@@ -1,0 +1,75 @@
+// Package harness gives a test the whole service, with the real Google clients
+// talking to a simulated cloud.
+package harness
+
+import (
+	"context"
+	"testing"
+
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/simulator"
+	"example.com/obtain/internal/store"
+)
+
+// Harness is a service and its cloud.
+type Harness struct {
+	Service *app.Service
+	Cloud   *simulator.Server
+}
+
+// New starts both, on SQLite unless an option names a database. The service
+// takes the scenario's clock. When the test ends, every plan in the store must
+// verify and replay.
+func New(t testing.TB, scenario *simulator.Scenario, options ...func(*app.Options)) *Harness {
+	t.Helper()
+	cloud, err := simulator.Start(scenario, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = cloud.Close() })
+
+	o := app.Options{Store: store.Options{DataDir: t.TempDir()}, Now: scenario.Now}
+	o.Google.Endpoint = cloud.URL
+	for _, option := range options {
+		option(&o)
+	}
+	s, err := app.Open(context.Background(), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		verifyAll(t, s.Store)
+		if err := s.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return &Harness{s, cloud}
+}
+
+func verifyAll(t testing.TB, db *store.Store) {
+	t.Helper()
+	ctx := context.Background()
+	keys, err := db.VerifierKeys(ctx)
+	if err != nil {
+		t.Errorf("reading the keys: %v", err)
+		return
+	}
+	for filter, more := (store.PlanFilter{}), true; more; more = filter.PageToken != "" {
+		page, err := db.Plans(ctx, filter)
+		if err != nil {
+			t.Errorf("listing the plans: %v", err)
+			return
+		}
+		for _, p := range page.Items {
+			bundle, err := db.Bundle(ctx, p.ID)
+			if err != nil {
+				t.Errorf("plan %s has no bundle: %v", p.ID, err)
+				continue
+			}
+			if result, err := app.Verify(ctx, bundle, keys); err != nil || !result.Replayed {
+				t.Errorf("plan %s does not verify and replay: %v", p.ID, err)
+			}
+		}
+		filter.PageToken = page.NextPageToken
+	}
+}

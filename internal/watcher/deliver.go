@@ -1,0 +1,110 @@
+package watcher
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"example.com/obtain/internal/jobs"
+	"example.com/obtain/internal/notify"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/watch"
+)
+
+// deliveryJob names its destination, and holds no address or secret.
+type deliveryJob struct {
+	WatchID  string         `json:"watchId"`
+	Projects []string       `json:"projects"`
+	Delivery watch.Delivery `json:"delivery"`
+	// Message is JSON, kept as bytes since the queue's database would rewrite it.
+	Message []byte `json:"message"`
+	// Expires, unless zero, is when the message stops being of use.
+	Expires time.Time `json:"expires,omitzero"`
+}
+
+func (deliveryJob) Kind() string { return "notification" }
+
+// address makes a job for each event and destination.
+func (w *Watcher) address(c *watch.Course, events []watch.Event) (jobs []deliveryJob, err error) {
+	for _, event := range events {
+		if w.config.BaseURL != "" {
+			event.Data.URL = w.config.BaseURL + "/plans/" + event.Data.PlanID
+		}
+		payload, err := json.Marshal(event)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range c.Destinations {
+			c.Memory.Deliveries++
+			job := deliveryJob{WatchID: c.ID, Projects: c.Projects, Delivery: watch.Delivery{
+				Number: c.Memory.Deliveries, Type: event.Type, Destination: name, CreatedAt: event.Timestamp, State: "pending",
+			}}
+			if b := event.Data.Booking; b != nil {
+				job.Expires = b.BookBy
+			}
+			message := notify.Message{ID: fmt.Sprintf("msg_%s_%d", c.ID, job.Delivery.Number), Payload: payload, Text: event.Text()}
+			if job.Message, err = json.Marshal(message); err != nil {
+				return nil, err
+			}
+			jobs = append(jobs, job)
+		}
+	}
+	return jobs, nil
+}
+
+var (
+	errExpired = errors.New("the book-by time passed before the message could be delivered")
+	errRemoved = errors.New("the server's configuration has no such destination for these projects")
+)
+
+func (w *Watcher) deliver(ctx context.Context, job deliveryJob, attempt int) error {
+	// A shutdown waits for the answer, so that it causes no repeat.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*notify.Timeout)
+	defer cancel()
+	err := w.send(ctx, job)
+
+	d := job.Delivery
+	status, answered := errors.AsType[notify.StatusError](err)
+	switch d.Attempts = attempt; {
+	case err == nil:
+		d.State = "delivered"
+	case answered, errors.Is(err, errExpired), errors.Is(err, errRemoved):
+		d.Error = err.Error()
+	default:
+		d.Error = "the destination could not be reached; the server's log has the cause"
+	}
+	final := status == http.StatusGone || errors.Is(err, errExpired)
+	if err != nil && (final || attempt >= jobs.MaxAttempts) {
+		d.State = "failed"
+	}
+	stored := w.service.Store.Transact(ctx, func(tx *sql.Tx) error { return store.SetWatchEntry(ctx, tx, job.WatchID, d) })
+	if err == nil || stored != nil {
+		return errors.Join(err, stored)
+	}
+	if err = fmt.Errorf("sending to %s for watch %s: %w", d.Destination, job.WatchID, err); final {
+		return jobs.Abandon(err)
+	}
+	return err
+}
+
+// send looks the destination up afresh: its projects may have changed since the watch was made.
+func (w *Watcher) send(ctx context.Context, job deliveryJob) error {
+	allowed := w.config.Destinations.For(job.Projects)
+	i := slices.Index(allowed.Names(), job.Delivery.Destination)
+	switch {
+	case !job.Expires.IsZero() && w.service.Now().After(job.Expires):
+		return errExpired
+	case i < 0:
+		return errRemoved
+	}
+	var message notify.Message
+	if err := json.Unmarshal(job.Message, &message); err != nil {
+		return err
+	}
+	return allowed[i].Send(ctx, message)
+}

@@ -1,0 +1,164 @@
+package watcher_test
+
+import (
+	"errors"
+	"log/slog"
+	"slices"
+	"testing"
+	"time"
+
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/jobs"
+	"example.com/obtain/internal/notify"
+	"example.com/obtain/internal/simulator"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/harness"
+	"example.com/obtain/internal/testing/watchtest"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/internal/watcher"
+	"example.com/obtain/internal/yamldoc"
+	"example.com/obtain/plan"
+	"example.com/obtain/watch"
+)
+
+const (
+	first, second = watchtest.First, watchtest.Second
+	design        = "{project: acme-ml, shape: {accelerator: h100, nodes: 1}, locations: [us-central1-a]}"
+)
+
+// rig is a service with a watcher, on a clock that the test moves.
+type rig struct {
+	*harness.Harness
+	*watcher.Watcher
+	t     *testing.T
+	clock *watchtest.Clock
+	queue *jobs.Queue
+}
+
+type setUp struct {
+	cloud   func(*simulator.Scenario)
+	config  watcher.Config
+	store   store.Options
+	service func(*app.Options)
+}
+
+func newRig(t *testing.T, s setUp) *rig {
+	t.Helper()
+	r := &rig{t: t, clock: watchtest.NewClock()}
+	r.Harness = harness.New(t, r.scenario(s.cloud), func(o *app.Options) {
+		if s.store != (store.Options{}) {
+			o.Store = s.store
+		}
+		if s.service != nil {
+			s.service(o)
+		}
+	})
+	r.restart(s.config)
+	return r
+}
+
+// restart makes a new queue and watcher, as a new process would.
+func (r *rig) restart(config watcher.Config) {
+	r.queue = jobs.New(r.Service.Store, jobs.Options{Log: slog.New(slog.NewTextHandler(r.t.Output(), nil))})
+	r.Watcher = watcher.New(r.Service, r.queue, config)
+}
+
+func (r *rig) scenario(change func(*simulator.Scenario)) *simulator.Scenario {
+	scenario := watchtest.Cloud(r.clock)
+	if change != nil {
+		change(scenario)
+	}
+	return scenario
+}
+
+// setCloud serves the usual cloud with one change, or none.
+func (r *rig) setCloud(change func(*simulator.Scenario)) {
+	r.t.Helper()
+	r.check(r.Cloud.Set(r.scenario(change)))
+}
+
+func (r *rig) check(err error) {
+	r.t.Helper()
+	if err != nil {
+		r.t.Fatal(err)
+	}
+}
+
+func (r *rig) start() (stop func()) {
+	r.t.Helper()
+	stop, err := r.queue.Start(r.t.Context())
+	r.check(err)
+	r.t.Cleanup(stop)
+	return stop
+}
+
+func (r *rig) plan(text string) *plan.Plan {
+	r.t.Helper()
+	var request plan.Request
+	r.check(yamldoc.Decode([]byte(text), &request).Err())
+	p, err := r.Service.Plan(r.t.Context(), app.Order{Request: request})
+	r.check(err)
+	return p
+}
+
+func (r *rig) recheck(p *plan.Plan) *plan.Plan {
+	r.t.Helper()
+	again, err := r.Service.Recheck(r.t.Context(), p, app.Order{})
+	r.check(err)
+	return again
+}
+
+func (r *rig) watch(p *plan.Plan, request watch.Request) *watch.Watch {
+	r.t.Helper()
+	w, err := r.Create(r.t.Context(), p, watcher.Order{Request: request, Caller: "ml@example.com"})
+	r.check(err)
+	return w
+}
+
+func (r *rig) at(offset time.Duration) string { return times.Format(r.clock.At(offset)) }
+
+// await hurries the queue until the watch is as wanted.
+func (r *rig) await(id string, wanted func(*watch.Watch) bool) (w *watch.Watch) {
+	r.t.Helper()
+	watchtest.Await(r.t, "the watch", func() bool {
+		var err error
+		w, err = r.Get(r.t.Context(), id)
+		r.check(err)
+		if wanted(w) {
+			return true
+		}
+		watchtest.Hurry(r.t, r.Service.Store)
+		return false
+	})
+	return w
+}
+
+// runAt moves the clock, and returns the watch once it has run and sent all that it will.
+func (r *rig) runAt(offset time.Duration, id string) *watch.Watch {
+	r.t.Helper()
+	r.clock.Set(offset)
+	return r.await(id, func(w *watch.Watch) bool {
+		return len(w.Runs) > 0 && w.Runs[len(w.Runs)-1].RanAt.Equal(r.clock.Now()) && allSent(w)
+	})
+}
+
+func allSent(w *watch.Watch) bool {
+	return !slices.ContainsFunc(w.Deliveries, func(d watch.Delivery) bool { return d.State == "pending" })
+}
+
+func faultPaths(err error) (paths []string) {
+	faults, _ := errors.AsType[input.Faults](err)
+	for _, fault := range faults {
+		paths = append(paths, fault.Path)
+	}
+	return paths
+}
+
+func webhook(name string, r *watchtest.Receiver, projects ...string) notify.Destination {
+	return notify.Destination{Name: name, Type: notify.Webhook, Projects: projects, URL: r.URL, SecretFile: r.SecretFile}
+}
+
+func sendsTo(destinations ...notify.Destination) watcher.Config {
+	return watcher.Config{Destinations: destinations}
+}

@@ -1,0 +1,303 @@
+package watcher_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/jobs"
+	"example.com/obtain/internal/simulator"
+	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/internal/testing/watchtest"
+	"example.com/obtain/internal/watcher"
+	"example.com/obtain/internal/yamldoc"
+	"example.com/obtain/plan"
+	"example.com/obtain/watch"
+)
+
+func (r *rig) rechecksOf(p *plan.Plan) int {
+	r.t.Helper()
+	page, err := r.Service.Store.Plans(r.t.Context(), store.PlanFilter{PreviousPlanID: p.ID})
+	r.check(err)
+	return len(page.Items)
+}
+
+// awaitIdle waits until every job has ended.
+func (r *rig) awaitIdle() {
+	r.t.Helper()
+	watchtest.Await(r.t, "the queue to empty", func() bool {
+		var open int
+		r.check(r.Service.Store.DB().QueryRowContext(r.t.Context(), "SELECT count(*) FROM river_job WHERE finalized_at IS NULL").Scan(&open))
+		return open == 0
+	})
+}
+
+// hold keeps the simulator from answering until release. reached is closed at the first call.
+func (r *rig) hold() (reached chan struct{}, release func()) {
+	reached, released := make(chan struct{}), make(chan struct{})
+	reach, release := sync.OnceFunc(func() { close(reached) }), sync.OnceFunc(func() { close(released) })
+	r.t.Cleanup(release)
+	r.setCloud(func(s *simulator.Scenario) { s.OnCall = func(simulator.Call) { reach(); <-released } })
+	return reached, release
+}
+
+func TestALossThatAFailedProbeHidesIsReportedByTheNextRun(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, func(t *testing.T, o store.Options) {
+		receiver := watchtest.NewReceiver(t)
+		r := newRig(t, setUp{store: o, config: sendsTo(webhook("portal", receiver, "acme-ml"))})
+		w := r.watch(r.plan(watchtest.Job), watch.Request{Every: "1h", Until: r.at(5 * time.Hour)})
+		r.start()
+		broken := watchtest.Refuse(simulator.Fault{Method: simulator.CalendarMode, Region: "us-central1"})
+		unchecked := []string{"could_not_check " + first}
+		for i, step := range []struct {
+			cloud        func(*simulator.Scenario)
+			want         []string
+			wantMessages int
+		}{
+			{nil, nil, 0},
+			{broken, unchecked, 1},
+			{broken, unchecked, 1},
+			{watchtest.LoseFirst, []string{"recommendation_changed", "window_lost " + first}, 2},
+			{watchtest.LoseFirst, nil, 2},
+		} {
+			r.setCloud(step.cloud)
+			w = r.runAt(time.Duration(i+1)*time.Hour, w.ID)
+			if diff := cmp.Diff(step.want, watchtest.Gist(w.Runs[i].Changes)); diff != "" || w.Runs[i].Late {
+				t.Errorf("run %d, late: %t (-want +got):\n%s", i+1, w.Runs[i].Late, diff)
+			}
+			if got := len(receiver.Received()); got != step.wantMessages {
+				t.Errorf("after run %d there are %d messages, want %d", i+1, got, step.wantMessages)
+			}
+		}
+		if w.State != watch.Ended || w.LatestPlanID != w.Runs[4].PlanID {
+			t.Errorf("after its last run: %+v", w.Summary)
+		}
+	})
+}
+
+func TestARunAsksTheSameQuestionAndListsTheConfiguredDefaults(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, setUp{service: func(o *app.Options) {
+		o.DefaultProject = "acme-ml"
+		o.Defaults = map[string]plan.Defaults{"acme-ml": {Locations: []string{first, second}, Namespace: "research", ClusterQueue: "gpus"}}
+	}})
+	original := r.plan("{shape: {accelerator: h100, nodes: 4}, duration: 12h, within: 7d, maxEvidenceAge: 1d}")
+	p, _, err := r.Service.Stockout(t.Context(), original, first, app.Order{})
+	r.check(err)
+	w := r.watch(p, watch.Request{At: r.at(10 * time.Minute)})
+	r.start()
+	run := r.runAt(10*time.Minute, w.ID).Runs[0]
+
+	again, err := r.Service.Store.Plan(t.Context(), run.PlanID)
+	r.check(err)
+	type question struct {
+		Project, Caller, Previous, Shape string
+		Deadline, Now                    time.Time
+		Excluded                         []string
+	}
+	want := question{"acme-ml", "ml@example.com", p.ID, original.Shape.Arithmetic(), r.clock.At(168 * time.Hour), r.clock.Now(), []string{first}}
+	if diff := cmp.Diff(want, question{again.Project, again.Caller, again.PreviousPlanID, again.Shape.Arithmetic(), again.Deadline, again.CreatedAt, again.ExcludedZones}); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	for _, word := range []string{"acme-ml", second, "research", "gpus", "stocked out"} {
+		if !strings.Contains(strings.Join(run.Assumptions, " "), word) {
+			t.Errorf("the run's assumptions do not mention %q: %q", word, run.Assumptions)
+		}
+	}
+	for _, cited := range again.Evidence {
+		if slow := cited.Type == "location_check" || cited.Type == "price_check"; !slow && !cited.ObservedAt.Equal(r.clock.Now()) {
+			t.Errorf("%s is from %s", cited.Type, cited.ObservedAt)
+		}
+	}
+}
+
+func TestAWatchSurvivesARestartAndOneLateRunStandsForThoseMissed(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, func(t *testing.T, o store.Options) {
+		r := newRig(t, setUp{store: o})
+		p := r.plan(watchtest.Job)
+		w := r.watch(p, watch.Request{Every: "1h"})
+
+		// The first server is stopped in the middle of the first run.
+		reached, release := r.hold()
+		stop := r.start()
+		r.clock.Set(time.Hour)
+		watchtest.Hurry(t, r.Service.Store)
+		<-reached
+		stop()
+		release()
+
+		r.clock.Set(210 * time.Minute)
+		r.restart(watcher.Config{})
+		r.start()
+		w = r.runAt(210*time.Minute, w.ID)
+		run := w.Runs[0]
+		if len(w.Runs) != 1 || !run.Late || run.Skipped != 2 || !run.DueAt.Equal(r.clock.At(time.Hour)) || !w.NextRunAt.Equal(r.clock.At(4*time.Hour)) || r.rechecksOf(p) != 1 {
+			t.Errorf("got %d plans, the next run at %s, and %+v", r.rechecksOf(p), w.NextRunAt, w.Runs)
+		}
+	})
+}
+
+func TestARunAfterTheLatestStartSaysSoAndEndsTheWatch(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, setUp{})
+	p := r.plan(watchtest.Job)
+	w := r.watch(p, watch.Request{Every: "1d"})
+	r.start()
+	w = r.runAt(157*time.Hour, w.ID)
+	if run := w.Runs[0]; w.State != watch.Ended || run.PlanID != "" || !run.Late || !slices.Equal(watchtest.Gist(run.Changes), []string{"start_passed"}) {
+		t.Errorf("got %+v", w)
+	}
+	_, err := r.Create(t.Context(), p, watcher.Order{Request: watch.Request{Every: "1h"}})
+	if !slices.Equal(faultPaths(err), []string{"planId"}) {
+		t.Errorf("watching it now: %v", err)
+	}
+}
+
+func TestARunThatCannotBeStoredIsRecordedAndTheWatchGoesOn(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, setUp{})
+	w := r.watch(r.plan(watchtest.Job), watch.Request{Every: "1h"})
+	execute := func(statement string) {
+		_, err := r.Service.Store.DB().ExecContext(t.Context(), statement)
+		r.check(err)
+	}
+	execute("CREATE TRIGGER refuse BEFORE INSERT ON plans BEGIN SELECT raise(ABORT, 'private detail'); END")
+	r.start()
+	run := r.runAt(time.Hour, w.ID).Runs[0]
+	if run.PlanID != "" || !slices.Equal(watchtest.Gist(run.Changes), []string{"could_not_check"}) || strings.Contains(run.Changes[0].Message, "private") {
+		t.Errorf("got %+v", run)
+	}
+	execute("DROP TRIGGER refuse")
+	if run := r.runAt(2*time.Hour, w.ID).Runs[1]; run.PlanID == "" || len(run.Changes) > 0 {
+		t.Errorf("the next run: %+v", run)
+	}
+}
+
+func TestARunThatIsWorkedTwiceAtOnceIsStoredOnce(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, func(t *testing.T, o store.Options) {
+		r := newRig(t, setUp{store: o})
+		p := r.plan(watchtest.Job)
+		w := r.watch(p, watch.Request{At: r.at(0)})
+		_, err := r.Service.Store.DB().ExecContext(t.Context(),
+			"INSERT INTO river_job (kind, queue, args, max_attempts) SELECT kind, queue, args, max_attempts FROM river_job")
+		r.check(err)
+		reached, release := r.hold()
+		r.start()
+		<-reached
+		release()
+		r.awaitIdle()
+		if w = r.runAt(0, w.ID); len(w.Runs) != 1 || r.rechecksOf(p) != 1 {
+			t.Errorf("got %d runs and %d plans", len(w.Runs), r.rechecksOf(p))
+		}
+	})
+}
+
+func TestCancellingDropsARunUnderWay(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, func(t *testing.T, o store.Options) {
+		r := newRig(t, setUp{store: o})
+		p := r.plan(watchtest.Job)
+		w := r.watch(p, watch.Request{At: r.at(0)})
+		reached, release := r.hold()
+		r.start()
+		<-reached
+		_, err := r.Cancel(t.Context(), w.ID)
+		r.check(err)
+		release()
+		r.awaitIdle()
+		w, err = r.Cancel(t.Context(), w.ID)
+		if err != nil || w.State != watch.Cancelled || len(w.Runs) != 0 || !w.NextRunAt.IsZero() || r.rechecksOf(p) != 0 {
+			t.Errorf("got %v, %d plans and %+v", err, r.rechecksOf(p), w)
+		}
+		if _, err := r.Cancel(t.Context(), "missing\x00"); !errors.Is(err, store.ErrNotFound) {
+			t.Errorf("cancelling a missing watch: %v", err)
+		}
+	})
+}
+
+func TestARunWaitsForTheCallBudget(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, setUp{service: func(o *app.Options) { o.Google.CallsPerMinute, o.TimeLimit = 600, 300*time.Millisecond }})
+	var request plan.Request
+	r.check(yamldoc.Decode([]byte(watchtest.Job), &request).Err())
+	p, err := r.Service.Plan(t.Context(), app.Order{Request: request, Patient: true})
+	r.check(err)
+	w := r.watch(p, watch.Request{At: r.at(0)})
+	watchtest.Await(t, "the budget to run out", func() bool {
+		return slices.ContainsFunc(r.recheck(p).Evidence, func(c plan.Citation) bool { return c.Failure.Has("throttled") })
+	})
+	r.start()
+	if run := r.runAt(0, w.ID).Runs[0]; run.PlanID == "" || len(run.Changes) > 0 {
+		t.Errorf("got %+v", run)
+	}
+}
+
+func TestRacingCallsCannotPassTheLimitOfAProject(t *testing.T) {
+	t.Parallel()
+	testdb.Each(t, func(t *testing.T, o store.Options) {
+		r := newRig(t, setUp{store: o, config: watcher.Config{MaxPerProject: 3}})
+		p := r.plan(watchtest.Job)
+		var refused atomic.Int32
+		var racers sync.WaitGroup
+		for range 10 {
+			racers.Go(func() {
+				// Each has a queue of its own, so they also race to set up its tables.
+				own := watcher.New(r.Service, jobs.New(r.Service.Store, jobs.Options{}), watcher.Config{MaxPerProject: 3})
+				if _, err := own.Create(t.Context(), p, watcher.Order{}); faultPaths(err) != nil {
+					refused.Add(1)
+				} else if err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		racers.Wait()
+		list := func(f store.WatchFilter) store.Page[watch.Summary] {
+			page, err := r.List(t.Context(), f)
+			r.check(err)
+			return page
+		}
+		page := list(store.WatchFilter{PageSize: 2})
+		if rest := list(store.WatchFilter{PageToken: page.NextPageToken}); refused.Load() != 7 || len(page.Items) != 2 || len(rest.Items) != 1 {
+			t.Fatalf("%d were refused, and the pages have %d and %d", refused.Load(), len(page.Items), len(rest.Items))
+		}
+		r.watch(r.plan(strings.Replace(watchtest.Job, "acme-ml", "other", 1)), watch.Request{})
+		_, err := r.Cancel(t.Context(), page.Items[0].ID)
+		r.check(err)
+		r.watch(p, watch.Request{})
+		got := []int{
+			len(list(store.WatchFilter{Project: "other"}).Items), len(list(store.WatchFilter{PlanID: p.ID, State: "active"}).Items),
+			len(list(store.WatchFilter{Visible: []string{"acme-ml"}}).Items), len(list(store.WatchFilter{Visible: []string{}}).Items),
+		}
+		if diff := cmp.Diff([]int{1, 3, 4, 0}, got); diff != "" {
+			t.Errorf("filters (-want +got):\n%s", diff)
+		}
+	})
+}
+
+func TestWhatNeverUsesTheQueueMakesNoneOfItsTables(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, setUp{})
+	p := r.plan(watchtest.Job)
+	r.recheck(p)
+	_, err := r.List(t.Context(), store.WatchFilter{})
+	r.check(err)
+	tables := func() (n int) {
+		r.check(r.Service.Store.DB().QueryRowContext(t.Context(), "SELECT count(*) FROM sqlite_master WHERE name LIKE 'river%'").Scan(&n))
+		return n
+	}
+	before := tables()
+	if r.watch(p, watch.Request{}); before != 0 || tables() == 0 {
+		t.Errorf("River has %d objects before the first watch, and %d after", before, tables())
+	}
+}

@@ -1,0 +1,128 @@
+package yamldoc_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/loopback"
+	"example.com/obtain/internal/yamldoc"
+)
+
+func TestADocumentReadsTheSameHoweverItWasSaved(t *testing.T) {
+	const asYAML, asJSON = "name: a😀\nat: 2027-03-01\n7: [1, true]\n", `{"name": "a\ud83d\ude00", "at": "2027-03-01", "7": [1, true]}`
+	utf16 := func(order unicode.Endianness, text string) string {
+		encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+		return encoded
+	}
+	want := []any{map[string]any{"name": "a😀", "at": "2027-03-01", "7": []any{1, true}}}
+	for name, text := range map[string]string{
+		"YAML":                 asYAML,
+		"JSON":                 asJSON,
+		"JSON with tabs":       "\t" + strings.ReplaceAll(asJSON, ", ", ",\n\t") + "\n\t",
+		"CRLF":                 strings.ReplaceAll(asYAML, "\n", "\r\n"),
+		"a byte-order mark":    "\ufeff" + asJSON,
+		"UTF-16":               utf16(unicode.LittleEndian, asJSON),
+		"UTF-16, big-endian":   utf16(unicode.BigEndian, asYAML),
+		"empty documents":      "---\n# nothing\n---\n" + asYAML + "---\n",
+		"merged, own key wins": "<<: [{name: b, at: 2027-03-01}, {at: later}]\nname: a😀\n7: [1, true]",
+	} {
+		got, err := yamldoc.Documents([]byte(text))
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%s: %v\n%s", name, err, diff)
+		}
+	}
+}
+
+func TestWhatIsBrokenOrTooMuchIsRefused(t *testing.T) {
+	laughs := []byte("a0: &a0 [x]\n")
+	for i := 1; i < 30; i++ {
+		laughs = fmt.Appendf(laughs, "a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
+	}
+	for name, tc := range map[string]struct{ text, want string }{
+		"too large":                    {strings.Repeat("#", yamldoc.MaxBytes+1), "limit of 1048576 bytes"},
+		"aliases that multiply":        {string(laughs), "aliases written out"},
+		"aliases of one long text":     {"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 1000) + "]", "aliases written out"},
+		"an alias inside itself":       {"a: &a [*a]", "limit of 64 levels"},
+		"a merge of itself":            {"a: &a {<<: *a}", "limit of 64 levels"},
+		"deep nesting":                 {strings.Repeat("[", 100) + strings.Repeat("]", 100), "limit of 64 levels"},
+		"nothing but opening brackets": {strings.Repeat("[", yamldoc.MaxBytes), "depth"},
+		"a repeated key":               {"a: 1\na: 2", `line 2: "a" is given twice`},
+		"a repeated key in JSON":       {`{"\u0061": 1, "a": 2}`, `"a" is given twice`},
+		"a template":                   {"a: {{ .Values.a }}", "template that was not filled in"},
+		"a merge of text":              {"<<: a", "<< takes an object"},
+		"a tag that does not fit":      {"a: !!int b", `"b" is no !!int`},
+		"broken YAML":                  {"a: 1\n\tb: 2", "not valid YAML or JSON: line 2"},
+		"a tab indent":                 {"a:\r\n\t\r\n\tb: 2", "line 3 is indented with a tab"},
+		"a Markdown fence":             {"\ufeff```yaml\na: 1\n\tb: 2\n```", "line 1 is a Markdown fence"},
+		"a no-break space after a key": {"# a\u00a0comment\na:\u00a01\nb: 2", "line 2 has a no-break space"},
+		"no-break spaces as an indent": {"a:\n\u00a0\u00a0b: 2", "line 2 has a no-break space"},
+		"a no-break space in braces":   {"a: {b:\u00a02}", "line 1 has a no-break space"},
+	} {
+		_, err := yamldoc.Documents([]byte(tc.text))
+		if faults, _ := errors.AsType[input.Faults](err); !faults.Unreadable() || !strings.Contains(err.Error(), tc.want) {
+			t.Errorf("%s: got %v, want %q", name, err, tc.want)
+		}
+	}
+}
+
+func TestTabsFencesAndNoBreakSpacesAreFineAsContent(t *testing.T) {
+	got, err := yamldoc.Documents([]byte("a: |\n  ```\n  \tb\n'c\u00a0d': e\u00a0f"))
+	if diff := cmp.Diff([]any{map[string]any{"a": "```\n\tb\n", "c\u00a0d": "e\u00a0f"}}, got); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+}
+
+func TestOnlyLoopbackNamesAreLoopback(t *testing.T) {
+	for host, want := range map[string]bool{
+		"localhost": true, "LocalHost": true, "127.0.0.1": true, "127.8.0.1": true, "::1": true,
+		"": false, "0.0.0.0": false, "localhost.example.com": false, "127.0.0.1.example.com": false,
+	} {
+		if got := loopback.Is(host); got != want {
+			t.Errorf("%q: got %t", host, got)
+		}
+	}
+}
+
+func TestAnyTextSurvivesJSON(t *testing.T) {
+	text := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{`\ud83d\ude00`, "a\u0085b", "\u007f", "\ufffe", "a/b"}))
+	rapid.Check(t, func(t *rapid.T) {
+		want := map[string]any{"text": text.Draw(t, "text")}
+		raw, _ := json.Marshal(want)
+		got, err := yamldoc.Documents(raw)
+		if diff := cmp.Diff([]any{want}, got); err != nil || diff != "" {
+			t.Fatal(err, diff)
+		}
+	})
+}
+
+func FuzzDocuments(f *testing.F) {
+	f.Add([]byte("a: &a {b: [1, 2.5, ~]}\nc: {<<: *a}\n---\n- x"))
+	f.Add([]byte(`{"a": "\ud83d\ude00\\ud83d"}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		docs, err := yamldoc.Documents(data)
+		if faults, _ := errors.AsType[input.Faults](err); err != nil && (!faults.Unreadable() || docs != nil) {
+			t.Errorf("got %v with %#v", docs, err)
+		}
+	})
+}
+
+// BenchmarkManyKeys reads the widest object that the size limit allows.
+func BenchmarkManyKeys(b *testing.B) {
+	var text []byte
+	for i := 0; len(text) < yamldoc.MaxBytes-20; i++ {
+		text = fmt.Appendf(text, "k%x: 1\n", i)
+	}
+	for b.Loop() {
+		if _, err := yamldoc.Documents(text); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
