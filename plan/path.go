@@ -62,9 +62,6 @@ type Zone struct {
 	Detail          string `json:"detail,omitempty"`
 }
 
-// EndlessWait is the estimate that stands for "unknown or very long".
-const EndlessWait = 999999999 * time.Second
-
 // Wait returns the estimated wait, if there is one.
 func (z Zone) Wait() (time.Duration, bool) {
 	wait, err := time.ParseDuration(z.EstimatedWait)
@@ -99,19 +96,6 @@ const (
 	NotAsked ZoneStatus = "NOT_ASKED"
 )
 
-// Band names Google's band for a score: "low", "medium" or "high". Google
-// leaves gaps between its bands; a score in one counts as the lower.
-func Band(score float64) string {
-	switch {
-	case score < 0.4:
-		return "low"
-	case score < 0.7:
-		return "medium"
-	default:
-		return "high"
-	}
-}
-
 // History is how Spot has behaved in a region.
 type History struct {
 	// PreemptionRate is the share of stopped Spot VMs that were preempted,
@@ -145,10 +129,4 @@ type Tier struct {
 	// Note calls out what changes on this tier, such as the class of GPU.
 	Note     string   `json:"note,omitempty"`
 	Evidence []string `json:"evidence"`
-}
-
-// NeverServed reports whether a Flex-Start wait is endless, or longer than GKE
-// keeps a request for the shape in its queue.
-func NeverServed(shape catalog.Shape, wait time.Duration) bool {
-	return wait >= EndlessWait || wait > catalog.FlexMaxWait && !shape.IsTPU()
 }

@@ -18,7 +18,7 @@ func (o *option) addSets(p *plan.Plan) {
 		kits = o.jobKits()
 	}
 	if r := p.Recommendation; r != nil {
-		i := slices.IndexFunc(kits, func(kit manifest.Kit) bool { return carriesOut(kit, r, p.Tiers) })
+		i := slices.IndexFunc(kits, func(kit manifest.BuiltSet) bool { return carriesOut(kit, r, p.Tiers) })
 		if i < 0 {
 			i, kits = len(kits), append(kits, o.kitFor(r))
 		}
@@ -33,7 +33,7 @@ func (o *option) addSets(p *plan.Plan) {
 	}
 }
 
-func carriesOut(kit manifest.Kit, r *plan.Recommendation, tiers []plan.Tier) bool {
+func carriesOut(kit manifest.BuiltSet, r *plan.Recommendation, tiers []plan.Tier) bool {
 	if kit.Set.Kind != plan.DesignSet {
 		return kit.Set.Kind != plan.KueueSet && kit.Set.Path == r.Path && kit.Set.Target.Zone == r.Zone
 	}
@@ -41,8 +41,8 @@ func carriesOut(kit manifest.Kit, r *plan.Recommendation, tiers []plan.Tier) boo
 	return tiers[0].Path == r.Path || len(tiers) > 1 && tiers[0].Path == catalog.Reservation && r.Path == catalog.OnDemand && tiers[1].Path == r.Path
 }
 
-func (o *option) order(suffix, zone string, start time.Time, notes ...string) manifest.Order {
-	return manifest.Order{
+func (o *option) order(suffix, zone string, start time.Time, notes ...string) manifest.SetRequest {
+	return manifest.SetRequest{
 		Spec: o.spec, PairID: o.ID + "-" + suffix, Notes: notes,
 		Target: plan.Target{Region: catalog.RegionOf(zone), Zone: zone, StartTime: start},
 	}
@@ -56,7 +56,7 @@ func warning(path catalog.Path, zone string, j plan.Judgement) []string {
 }
 
 // kitFor returns the plainest set that carries out a candidate.
-func (o *option) kitFor(c *plan.Recommendation) manifest.Kit {
+func (o *option) kitFor(c *plan.Recommendation) manifest.BuiltSet {
 	suffix := map[catalog.Path]string{
 		catalog.Reservation: "reservation", catalog.Calendar: "booking", catalog.FlexStart: "flex-start", catalog.OnDemand: "on-demand", catalog.Spot: "spot",
 	}[c.Path]
@@ -65,7 +65,7 @@ func (o *option) kitFor(c *plan.Recommendation) manifest.Kit {
 
 // carryOut builds a candidate's set. With acrossZones, a class may fall back on
 // the region's other zones.
-func (o *option) carryOut(c *plan.Recommendation, suffix string, acrossZones bool, notes ...string) manifest.Kit {
+func (o *option) carryOut(c *plan.Recommendation, suffix string, acrossZones bool, notes ...string) manifest.BuiltSet {
 	notes = append(notes, warning(c.Path, c.Zone, plan.Judgement{Verdict: c.Verdict, Reasons: []plan.Reason{{Message: c.Reason}}})...)
 	order, r := o.order(suffix, c.Zone, c.StartTime, notes...), o.region(c.Region)
 	if c.Path == catalog.FlexStart && c.Verdict == plan.Viable {
@@ -86,7 +86,7 @@ func (o *option) carryOut(c *plan.Recommendation, suffix string, acrossZones boo
 	}
 }
 
-func (o *option) designKits(tiers []plan.Tier) []manifest.Kit {
+func (o *option) designKits(tiers []plan.Tier) []manifest.BuiltSet {
 	if len(tiers) == 0 {
 		return nil
 	}
@@ -95,11 +95,11 @@ func (o *option) designKits(tiers []plan.Tier) []manifest.Kit {
 	if first := tiers[0]; first.Quota.Status != plan.Fits {
 		notes = warning(first.Path, r.name, judgeQuota(first.Quota, r.name))
 	}
-	return []manifest.Kit{manifest.Design(o.order("design", zones[0], time.Time{}, notes...), tiers, zones, o.drawnOn(r))}
+	return []manifest.BuiltSet{manifest.Design(o.order("design", zones[0], time.Time{}, notes...), tiers, zones, o.drawnOn(r))}
 }
 
-func (o *option) jobKits() []manifest.Kit {
-	var kits []manifest.Kit
+func (o *option) jobKits() []manifest.BuiltSet {
+	var kits []manifest.BuiltSet
 	queues, _ := manifest.CanQueue(o.spec)
 	for _, path := range o.preference() {
 		c := o.candidate(path)
@@ -116,9 +116,9 @@ func (o *option) jobKits() []manifest.Kit {
 
 // queuedKits queues in the rank-one window's zone, and also in Flex-Start's own
 // best zone where that one serves and the first does not.
-func (o *option) queuedKits(flex *plan.Recommendation) []manifest.Kit {
+func (o *option) queuedKits(flex *plan.Recommendation) []manifest.BuiltSet {
 	best := o.queuing(o.order("queued", flex.Zone, flex.StartTime))
-	var kits []manifest.Kit
+	var kits []manifest.BuiltSet
 	if len(o.windows) == 0 {
 		if flex.Verdict == plan.NotOffered {
 			return nil
@@ -142,7 +142,7 @@ func (o *option) queuedKits(flex *plan.Recommendation) []manifest.Kit {
 
 // queuing tells an order that Flex-Start is not viable in its zone, or else how
 // much of a job's time to start the wait there takes.
-func (o *option) queuing(order manifest.Order) manifest.Order {
+func (o *option) queuing(order manifest.SetRequest) manifest.SetRequest {
 	name := order.Target.Zone
 	zone, _ := o.region(order.Target.Region).advised(catalog.FlexStart, name)
 	j := o.flexIn(name)
@@ -168,7 +168,7 @@ func (o *option) flexIn(name string) plan.Judgement {
 
 // cappedKit is the workload cut down to an alternative's size, with a class
 // that falls back across zones.
-func (o *option) cappedKit(asked catalog.Shape) manifest.Kit {
+func (o *option) cappedKit(asked catalog.Shape) manifest.BuiltSet {
 	note := fmt.Sprintf("This set is capped at %s, in place of the %d asked for.", o.spec.Shape.Title(), asked.Units())
 	return o.carryOut(o.recommendation, "capped", true, note)
 }

@@ -128,7 +128,7 @@ func (l lab) plan(t rapid.TB, scenario *simulator.Scenario, at time.Duration) *p
 	}
 	defer google.Close()
 	sources := planner.Sources{
-		Google: google.Session(gcp.Terms{Now: l.clock.Now()}),
+		Google: google.Session(gcp.SessionOptions{Now: l.clock.Now()}),
 		Prices: func(context.Context, catalog.Machine, []string) planner.Prices { return planner.Prices{} },
 	}
 	result, err := planner.Plan(context.Background(), sources, planner.Input{ID: "0190a000-0000-7000-8000-000000000000", Now: l.clock.Now(), Origin: evidence.Simulated, Request: plan.Request{

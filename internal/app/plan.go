@@ -168,7 +168,7 @@ func (s *Service) consult(ctx context.Context, order Order, in planner.Input, fa
 	warm()
 
 	maxAge, _ := times.ParseDuration(in.Request.MaxEvidenceAge)
-	session := cloud.Session(gcp.Terms{Now: in.Now, Began: order.Received, MaxAge: maxAge, Progress: order.Progress, Recall: func(project string) []evidence.Exchange {
+	session := cloud.Session(gcp.SessionOptions{Now: in.Now, Began: order.Received, MaxAge: maxAge, Progress: order.Progress, Recall: func(project string) []evidence.Exchange {
 		return s.recall(limited, project, in.Now.Add(-maxAge))
 	}})
 	err = ask(limited, planner.Sources{Google: session, Prices: func(ctx context.Context, m catalog.Machine, regions []string) planner.Prices {

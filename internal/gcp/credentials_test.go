@@ -51,7 +51,7 @@ func TestATokenIsSentAndNeverRecorded(t *testing.T) {
 		region(w, r)
 	})
 	signIn(t, f, answer(http.StatusOK, `{"access_token":"`+token+`","token_type":"Bearer","expires_in":3600}`))
-	record := getRegion(t.Context(), f.Session(gcp.Terms{Now: start}), "acme-ml")
+	record := getRegion(t.Context(), f.Session(gcp.SessionOptions{Now: start}), "acme-ml")
 	if kept, _ := json.Marshal(record); record.Failure != nil || strings.Contains(string(kept), token) {
 		t.Errorf("the record is %s", kept)
 	}
@@ -60,7 +60,7 @@ func TestATokenIsSentAndNeverRecorded(t *testing.T) {
 func TestRevokedCredentialsAreNamedAndNotRetried(t *testing.T) {
 	f := connect(t, 0, region)
 	signIn(t, f, answer(http.StatusBadRequest, `{"error":"invalid_grant"}`))
-	record := getRegion(t.Context(), f.Session(gcp.Terms{Now: start}), "acme-ml")
+	record := getRegion(t.Context(), f.Session(gcp.SessionOptions{Now: start}), "acme-ml")
 	if !record.Failure.Has(evidence.CauseCredentials) || record.Exchanges[0].Attempts != 1 || f.calls.Load() != 0 {
 		t.Errorf("got %+v after %d attempts", record.Failure, record.Exchanges[0].Attempts)
 	}

@@ -25,8 +25,8 @@ type Session struct {
 	done    int
 }
 
-// Terms are what one plan accepts.
-type Terms struct {
+// SessionOptions say which replies one plan may reuse, and who hears of its progress.
+type SessionOptions struct {
 	// Now is the plan's clock.
 	Now time.Time
 	// Began is when the plan was asked for, by the process's clock; zero means now.
@@ -40,10 +40,10 @@ type Terms struct {
 }
 
 // Session starts a plan.
-func (c *Cloud) Session(terms Terms) *Session {
-	terms.Began = cmp.Or(terms.Began, time.Now())
-	l := &live{Cloud: c, Terms: terms, recalled: map[string]map[string]evidence.Exchange{}}
-	return &Session{now: terms.Now, answer: l.answer, replies: c.replies, progress: terms.Progress, answers: map[string]func() evidence.Exchange{}}
+func (c *Cloud) Session(options SessionOptions) *Session {
+	options.Began = cmp.Or(options.Began, time.Now())
+	l := &live{Cloud: c, SessionOptions: options, recalled: map[string]map[string]evidence.Exchange{}}
+	return &Session{now: options.Now, answer: l.answer, replies: c.replies, progress: options.Progress, answers: map[string]func() evidence.Exchange{}}
 }
 
 // Replay answers from a recording, without waiting.
@@ -91,7 +91,7 @@ func (s *Session) count() {
 // live answers from the nearest place that has a reply young enough.
 type live struct {
 	*Cloud
-	Terms
+	SessionOptions
 
 	mu       sync.Mutex
 	recalled map[string]map[string]evidence.Exchange

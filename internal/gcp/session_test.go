@@ -75,7 +75,7 @@ func TestAnExchangeIsKeptByteForByteUnderGooglesURL(t *testing.T) {
 		}
 		region(w, r)
 	})
-	record := getRegion(t.Context(), f.Session(gcp.Terms{Now: start}), "acme-ml")
+	record := getRegion(t.Context(), f.Session(gcp.SessionOptions{Now: start}), "acme-ml")
 	got := record.Exchanges[0]
 	if record.Failure != nil || got.URL != "https://compute.googleapis.com/compute/v1/projects/acme-ml/regions/us-central1" ||
 		string(got.ResponseBody.Bytes) != `{ "name": "us-central1" }` || !strings.HasPrefix(got.Command, "curl ") {
@@ -120,7 +120,7 @@ func TestErrorsAreToldApartAndOnlyPassingOnesAreRetried(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f := connect(t, 0, answer(test.status, test.body))
-			record := getRegion(t.Context(), f.Session(gcp.Terms{Now: start}), "acme-ml")
+			record := getRegion(t.Context(), f.Session(gcp.SessionOptions{Now: start}), "acme-ml")
 			if !record.Failure.Has(test.cause) || !strings.Contains(record.Failure.Remedy, test.remedy) {
 				t.Errorf("got %+v, want %s with %q", record.Failure, test.cause, test.remedy)
 			}
@@ -145,7 +145,7 @@ func TestASharedCallOutlivesTheCallerThatStartedIt(t *testing.T) {
 	})
 	sessions := make([]*gcp.Session, 20)
 	for i := range sessions {
-		sessions[i] = f.Session(gcp.Terms{Now: start})
+		sessions[i] = f.Session(gcp.SessionOptions{Now: start})
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() { <-arrived; cancel() }()
@@ -186,8 +186,8 @@ func TestAnEarlierReplyIsTakenOnlyWhenAllowedAndSound(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f := connect(t, 0, test.reply)
-			getRegion(t.Context(), f.Session(gcp.Terms{Now: start}), "acme-ml")
-			getRegion(t.Context(), f.Session(gcp.Terms{Now: later, MaxAge: test.maxAge}), test.project)
+			getRegion(t.Context(), f.Session(gcp.SessionOptions{Now: start}), "acme-ml")
+			getRegion(t.Context(), f.Session(gcp.SessionOptions{Now: later, MaxAge: test.maxAge}), test.project)
 			if f.calls.Load() != test.calls {
 				t.Errorf("made %d calls, want %d", f.calls.Load(), test.calls)
 			}
@@ -202,7 +202,7 @@ func TestEachProjectHasItsOwnBudget(t *testing.T) {
 	defer cancel()
 	var got []bool
 	for _, project := range []string{"acme-ml", "acme-ml", "acme-web"} {
-		got = append(got, getRegion(ctx, f.Session(gcp.Terms{Now: start}), project).Failure.Has(evidence.CauseThrottled))
+		got = append(got, getRegion(ctx, f.Session(gcp.SessionOptions{Now: start}), project).Failure.Has(evidence.CauseThrottled))
 	}
 	if diff := cmp.Diff([]bool{false, true, false}, got); diff != "" || f.calls.Load() != 2 {
 		t.Errorf("made %d calls; throttled:\n%s", f.calls.Load(), diff)
@@ -213,7 +213,7 @@ func TestAListingThatNeverEndsIsCutOff(t *testing.T) {
 	t.Parallel()
 	f := connect(t, 0, answer(200, `{"nextPageToken":"again"}`))
 	call := gcp.Call{Method: gcp.ListReservations, Project: "acme-ml"}
-	exchanges, failure := f.Session(gcp.Terms{Now: start}).Do(t.Context(), call, func(ctx context.Context, c gcp.Client) error {
+	exchanges, failure := f.Session(gcp.SessionOptions{Now: start}).Do(t.Context(), call, func(ctx context.Context, c gcp.Client) error {
 		client, err := compute.NewReservationsRESTClient(ctx, c.Options...)
 		if err != nil {
 			return err

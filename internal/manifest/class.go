@@ -18,7 +18,7 @@ import (
 // that selects it. Several zones give a multi-zone class. On On-Demand, pass the
 // reservations that the quota verdict counts on: they are used first. A workload
 // that is larger than the shape is cut down to it.
-func Direct(o Order, path catalog.Path, zones []string, held ...plan.Held) Kit {
+func Direct(o SetRequest, path catalog.Path, zones []string, held ...plan.Held) BuiltSet {
 	zones = o.zones(zones)
 	b := newBuilder(o, plan.DirectSet, path, fmt.Sprintf("Run on %s in %s", path.Title(), strings.Join(zones, ", ")))
 	var rules []computeclass.Priority
@@ -52,11 +52,11 @@ func Direct(o Order, path catalog.Path, zones []string, held ...plan.Held) Kit {
 	b.addClassJobs(path == catalog.Spot)
 	b.applyInTime()
 	b.classSteps()
-	return b.Kit
+	return b.BuiltSet
 }
 
 // zones keeps those that one cluster can reach: the ones in the target's region.
-func (o Order) zones(zones []string) []string {
+func (o SetRequest) zones(zones []string) []string {
 	zones = catalog.ZonesIn(cmp.Or(o.Target.Region, catalog.RegionOf(o.Target.Zone)), zones)
 	if len(zones) == 0 && o.Target.Zone != "" {
 		return []string{o.Target.Zone}

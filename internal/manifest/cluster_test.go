@@ -122,7 +122,7 @@ func checkAll(t *testing.T, server *testkube.Server, spec *plan.Spec) {
 
 // accept sends a set to the API server. It has no JobSet or RayJob CRD, so
 // those are sent as the pod templates that they hold.
-func accept(t *testing.T, server *testkube.Server, spec *plan.Spec, kit manifest.Kit) {
+func accept(t *testing.T, server *testkube.Server, spec *plan.Spec, kit manifest.BuiltSet) {
 	t.Helper()
 	if jobs := jobsOf(t, kit); len(jobs) > 0 && jobs[0].Kind != workload.Job {
 		kit.Artifacts = slices.DeleteFunc(slices.Clone(kit.Artifacts), func(a plan.Artifact) bool { return a.Type == plan.JobArtifact })
@@ -138,7 +138,7 @@ func accept(t *testing.T, server *testkube.Server, spec *plan.Spec, kit manifest
 
 // check holds a set to what no schema checks: that its objects refer to each
 // other, and ask for the planned nodes.
-func check(t *testing.T, spec *plan.Spec, kit manifest.Kit) {
+func check(t *testing.T, spec *plan.Spec, kit manifest.BuiltSet) {
 	t.Helper()
 	if text := yamlOf(spec, kit); bytes.Contains(bytes.ToLower(text), []byte("guarant")) || bytes.Contains(text, []byte("%!")) {
 		t.Errorf("%s: bad wording in:\n%s", kit.Set.Title, text)
@@ -170,7 +170,7 @@ func check(t *testing.T, spec *plan.Spec, kit manifest.Kit) {
 
 var poolName = regexp.MustCompile(`node-pools create [a-z][-a-z0-9]{0,38}[a-z0-9] `)
 
-func checkPlacement(t *testing.T, kit manifest.Kit, index int, job *workload.Workload, g *workload.Group) {
+func checkPlacement(t *testing.T, kit manifest.BuiltSet, index int, job *workload.Workload, g *workload.Group) {
 	t.Helper()
 	selector, consumes := g.Template.Spec.NodeSelector, g.Template.Annotations["autoscaling.x-k8s.io/consume-provisioning-request"]
 	queue := job.Labels["kueue.x-k8s.io/queue-name"]
@@ -196,7 +196,7 @@ func checkPlacement(t *testing.T, kit manifest.Kit, index int, job *workload.Wor
 	}
 }
 
-func checkClass(t *testing.T, spec *plan.Spec, kit manifest.Kit, class computeclass.Class) {
+func checkClass(t *testing.T, spec *plan.Spec, kit manifest.BuiltSet, class computeclass.Class) {
 	t.Helper()
 	for _, finding := range lint.Check(kubefile.Parse("set.yaml", yamlOf(spec, kit)), lint.Options{}).Findings {
 		if finding.Severity == lint.Error || finding.Rule == lint.PriorityStarvation {

@@ -13,7 +13,7 @@ import (
 // Design returns the ComputeClass with a priority for each tier, its note on
 // node auto-provisioning, and the request's workload if it has one. There must
 // be a tier. Zones come best first, and a reservation tier draws on held.
-func Design(o Order, tiers []plan.Tier, zones []string, held []plan.Held) Kit {
+func Design(o SetRequest, tiers []plan.Tier, zones []string, held []plan.Held) BuiltSet {
 	zones = o.zones(zones)
 	b := newBuilder(o, plan.DesignSet, tiers[0].Path, "A ComputeClass for "+o.Spec.Shape.Title())
 	b.note("A class holds no capacity and sets no size: GKE tries its priorities in order as pods become pending. Pods select it with the nodeSelector %s: %s.",
@@ -41,7 +41,7 @@ func Design(o Order, tiers []plan.Tier, zones []string, held []plan.Held) Kit {
 	}
 	b.applyStep(time.Time{}, time.Time{})
 	b.classSteps()
-	return b.Kit
+	return b.BuiltSet
 }
 
 func zonesOf(held []plan.Held, region string) []string {

@@ -59,14 +59,14 @@ func readFile(t testing.TB, path string) string {
 
 func example(t testing.TB, name string) string { return readFile(t, "../../examples/workloads/"+name) }
 
-func order(spec *plan.Spec, suffix string) manifest.Order {
-	return manifest.Order{Spec: spec, PairID: planID + "-" + suffix, Target: plan.Target{Region: "us-central1", Zone: zone, StartTime: window.StartTime}}
+func order(spec *plan.Spec, suffix string) manifest.SetRequest {
+	return manifest.SetRequest{Spec: spec, PairID: planID + "-" + suffix, Target: plan.Target{Region: "us-central1", Zone: zone, StartTime: window.StartTime}}
 }
 
 // allKits builds every set that the shape can have, by its pair id's suffix.
-func allKits(spec *plan.Spec) map[string]manifest.Kit {
+func allKits(spec *plan.Spec) map[string]manifest.BuiltSet {
 	zones := []string{zone, "us-central1-b"}
-	kits := map[string]manifest.Kit{"reserved": manifest.Reserved(order(spec, "reserved"), []plan.Held{held})}
+	kits := map[string]manifest.BuiltSet{"reserved": manifest.Reserved(order(spec, "reserved"), []plan.Held{held})}
 	if ok, _ := manifest.CanQueue(spec); ok {
 		kits["queued"], kits["kueue"] = manifest.Queued(order(spec, "queued")), manifest.Kueue(order(spec, "kueue"))
 	}
@@ -84,20 +84,20 @@ func allKits(spec *plan.Spec) map[string]manifest.Kit {
 	return kits
 }
 
-func planOf(spec *plan.Spec, kit manifest.Kit) *plan.Plan {
+func planOf(spec *plan.Spec, kit manifest.BuiltSet) *plan.Plan {
 	return &plan.Plan{
 		ID: planID, Name: spec.Name, Origin: evidence.Live, Sets: []plan.Set{kit.Set}, Artifacts: kit.Artifacts,
 		Recommendation: &plan.Recommendation{PairID: kit.Set.PairID},
 	}
 }
 
-func yamlOf(spec *plan.Spec, kit manifest.Kit) []byte {
+func yamlOf(spec *plan.Spec, kit manifest.BuiltSet) []byte {
 	text, _ := manifest.YAML(planOf(spec, kit), "")
 	return text
 }
 
 // decoded returns the kit's artifacts of one type.
-func decoded[T any](t testing.TB, kit manifest.Kit, kind plan.ArtifactType) []T {
+func decoded[T any](t testing.TB, kit manifest.BuiltSet, kind plan.ArtifactType) []T {
 	t.Helper()
 	var all []T
 	for _, artifact := range kit.Artifacts {
@@ -122,13 +122,13 @@ type request struct {
 	}
 }
 
-func rulesOf(t testing.TB, kit manifest.Kit) []computeclass.Priority {
+func rulesOf(t testing.TB, kit manifest.BuiltSet) []computeclass.Priority {
 	t.Helper()
 	return decoded[computeclass.Class](t, kit, plan.ComputeClass)[0].Spec.Priorities
 }
 
 // jobsOf reads the kit's workloads back.
-func jobsOf(t testing.TB, kit manifest.Kit) []*workload.Workload {
+func jobsOf(t testing.TB, kit manifest.BuiltSet) []*workload.Workload {
 	t.Helper()
 	var jobs []*workload.Workload
 	for _, raw := range decoded[json.RawMessage](t, kit, plan.JobArtifact) {
@@ -141,7 +141,7 @@ func jobsOf(t testing.TB, kit manifest.Kit) []*workload.Workload {
 	return jobs
 }
 
-func wantNote(t testing.TB, kit manifest.Kit, texts ...string) {
+func wantNote(t testing.TB, kit manifest.BuiltSet, texts ...string) {
 	t.Helper()
 	notes := strings.Join(kit.Set.Notes, "\n")
 	for _, text := range texts {

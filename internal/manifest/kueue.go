@@ -16,7 +16,7 @@ const kueueGroup = "kueue.x-k8s.io"
 // Kueue returns the set in which Kueue makes the Flex-Start request: a flavor,
 // an admission check with its config, two queues and the job. It replaces the
 // queued set. Ask CanQueue first.
-func Kueue(o Order) Kit {
+func Kueue(o SetRequest) BuiltSet {
 	b := newBuilder(o, plan.KueueSet, catalog.FlexStart, "Queue for Flex-Start in "+o.Target.Zone+" through Kueue")
 	b.queueNotes()
 	// A name of the set's own, since applying over a shared ClusterQueue would change its quota.
@@ -52,7 +52,7 @@ func Kueue(o Order) Kit {
 	b.step("Watch the workload. Kueue starts the job when it is Admitted.",
 		"kubectl", "get", "workloads."+kueueGroup, "--namespace="+b.spec.Kubernetes.Namespace, "--watch")
 	b.step("Delete the set when the job ends or the request fails.", b.kubectl("delete")...)
-	return b.Kit
+	return b.BuiltSet
 }
 
 func (b *builder) kueueObject(kind string, metadata, spec fields) fields {

@@ -1,6 +1,6 @@
 // Package manifest builds the sets of Kubernetes objects and booking requests
 // that carry out a plan, each with its notes, prerequisites and steps. Every
-// function is pure: the same order gives the same bytes.
+// function is pure: the same request gives the same bytes.
 package manifest
 
 import (
@@ -17,8 +17,8 @@ import (
 	"example.com/obtain/plan"
 )
 
-// Order is what every set is built from.
-type Order struct {
+// SetRequest is what every set is built from.
+type SetRequest struct {
 	Spec *plan.Spec
 	// PairID is "<plan id>-<suffix>". The suffix goes into the names of the set's files.
 	PairID string
@@ -29,8 +29,8 @@ type Order struct {
 	Wait time.Duration
 }
 
-// Kit is a set with its artifacts, in apply order.
-type Kit struct {
+// BuiltSet is a set with its artifacts, in apply order.
+type BuiltSet struct {
 	Set       plan.Set
 	Artifacts []plan.Artifact
 }
@@ -48,15 +48,15 @@ const (
 // fields is a JSON object.
 type fields = map[string]any
 
-// builder gathers a kit.
+// builder gathers a set.
 type builder struct {
-	Kit
+	BuiltSet
 	spec  *plan.Spec
 	shape catalog.Shape
 	wait  time.Duration
 }
 
-func newBuilder(o Order, kind plan.SetKind, path catalog.Path, title string) *builder {
+func newBuilder(o SetRequest, kind plan.SetKind, path catalog.Path, title string) *builder {
 	o.Target.Region = cmp.Or(o.Target.Region, catalog.RegionOf(o.Target.Zone))
 	b := &builder{spec: o.Spec, shape: o.Spec.Shape, wait: o.Wait}
 	b.Set = plan.Set{

@@ -14,7 +14,7 @@ import (
 // Queued returns the set that queues for Flex-Start nodes in the target zone: a
 // ProvisioningRequest with its PodTemplate, a LocalQueue, and the job that
 // consumes the request. Ask CanQueue first.
-func Queued(o Order) Kit {
+func Queued(o SetRequest) BuiltSet {
 	b := newBuilder(o, plan.QueuedSet, catalog.FlexStart, "Queue for Flex-Start in "+o.Target.Zone)
 	b.queueNotes()
 	b.note("The job consumes the request directly and does not go through the LocalQueue, which is for later jobs. Labelling it for Kueue as well would ask for the nodes twice.")
@@ -38,7 +38,7 @@ func Queued(o Order) Kit {
 	b.step("Watch the request. The pods start when it is Provisioned; if it is Failed, they stay pending.",
 		"kubectl", "get", "provisioningrequests.autoscaling.x-k8s.io", "--namespace="+b.spec.Kubernetes.Namespace, "--watch")
 	b.step("Delete the set when the job ends or the request fails. A request cannot be edited or used again.", b.kubectl("delete")...)
-	return b.Kit
+	return b.BuiltSet
 }
 
 // addRequest adds a request for all the job's workers, as the one pod set that

@@ -16,7 +16,7 @@ import (
 // Booking returns the set that books a calendar window and then uses it: the
 // body of a futureReservations.insert call, and the class and job that consume
 // the reservation by name.
-func Booking(o Order, window plan.Window) Kit {
+func Booking(o SetRequest, window plan.Window) BuiltSet {
 	b := newBuilder(o, plan.BookingSet, catalog.Calendar, fmt.Sprintf("Book %s from %s", window.Zone, times.Format(window.StartTime)))
 	name := b.spec.Name + window.StartTime.UTC().Format("-20060102-1504")
 	b.note("Nothing is held until Google approves the booking, and the window may be gone by then.")
@@ -37,7 +37,7 @@ func Booking(o Order, window plan.Window) Kit {
 	b.step("Check that it is APPROVED, which takes about a minute.",
 		slices.Concat([]string{"gcloud", "compute", "future-reservations", "describe", name}, place, []string{"--format=value(status.procurementStatus)"})...)
 	b.reservedSteps(window.StartTime, window.EndTime)
-	return b.Kit
+	return b.BuiltSet
 }
 
 // futureReservation returns a booking as a REST body, and as gcloud's flags.
@@ -69,7 +69,7 @@ func (b *builder) futureReservation(name string, window plan.Window) (body field
 
 // Reserved returns the class and job that consume reservations which are
 // already held, present or future, in the target zone.
-func Reserved(o Order, held []plan.Held) Kit {
+func Reserved(o SetRequest, held []plan.Held) BuiltSet {
 	b := newBuilder(o, plan.BookingSet, catalog.Reservation, "Use the capacity reserved in "+o.Target.Zone)
 	b.note("There is nothing to book. Other workloads can take a reservation's free slots until this one starts.")
 	zones := []string{o.Target.Zone}
@@ -84,7 +84,7 @@ func Reserved(o Order, held []plan.Held) Kit {
 		}
 	}
 	b.reservedSteps(start, end)
-	return b.Kit
+	return b.BuiltSet
 }
 
 // reservedSteps applies the set once a reservation has begun, and while it has

@@ -95,7 +95,7 @@ func TestBookingBodiesAreGooglesType(t *testing.T) {
 }
 
 // summary describes how each priority buys its nodes.
-func summary(t *testing.T, kit manifest.Kit) []string {
+func summary(t *testing.T, kit manifest.BuiltSet) []string {
 	t.Helper()
 	var lines []string
 	for _, rule := range rulesOf(t, kit) {
@@ -123,7 +123,7 @@ func TestReservationsAreConsumedAsTheyAllow(t *testing.T) {
 	tiers := []plan.Tier{{Path: catalog.Reservation, Shape: gpus.Spec.Shape}, {Path: catalog.OnDemand, Shape: gpus.Spec.Shape}}
 	const byName = "{Specific [{ours  [us-central1-a]}]}"
 	for name, tc := range map[string]struct {
-		kit  manifest.Kit
+		kit  manifest.BuiltSet
 		want []string
 	}{
 		"a name-only one by name":        {manifest.Reserved(gpus, []plan.Held{held, unusable}), []string{byName}},

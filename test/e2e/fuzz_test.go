@@ -44,7 +44,7 @@ func record(f *testing.F, fields string) recording {
 		f.Fatal(faults)
 	}
 	noPrices := func(context.Context, catalog.Machine, []string) planner.Prices { return planner.Prices{FetchedAt: now} }
-	result, err := planner.Plan(f.Context(), planner.Sources{Google: google.Session(gcp.Terms{Now: now}), Prices: noPrices}, in)
+	result, err := planner.Plan(f.Context(), planner.Sources{Google: google.Session(gcp.SessionOptions{Now: now}), Prices: noPrices}, in)
 	if err != nil {
 		f.Fatal(err)
 	}
