@@ -1,8 +1,6 @@
 package web
 
 import (
-	"bytes"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strconv"
@@ -10,25 +8,9 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/evidence/ledger"
-	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
 )
-
-// A page shows the start of each body, until it has shown so much in all.
-// The downloads are whole.
-const (
-	bodyBytesShown = 32 << 10
-	pageBytesShown = 512 << 10
-)
-
-func evidenceFilters() []field {
-	return []field{
-		{name: "type", label: "Type", choices: anyOf(evidence.Types(), report.RecordType)},
-		{name: "status", label: "Status", choices: anyOf([]evidence.Status{evidence.Completed, evidence.Failed}, asItIs)},
-		projectFilter, regionFilter, machineFilter, {name: "planId", label: "Plan id"}, sinceFilter, untilFilter,
-	}
-}
 
 func searchEvidence(v *visit) error {
 	f, err := v.form()
@@ -75,14 +57,6 @@ func (v *visit) record() (store.LoggedRecord, error) {
 	return r, v.See(r.Projects...)
 }
 
-// recordView is a record with the log that holds it.
-type recordView struct {
-	store.LoggedRecord
-	checkpoint ledger.Checkpoint
-	// spent is how many bytes of bodies the page has shown.
-	spent int
-}
-
 func showRecord(v *visit) error {
 	r, err := v.record()
 	if err != nil {
@@ -122,39 +96,4 @@ func downloadBody(v *visit) error {
 		}
 	}
 	return errNoPage
-}
-
-// excerpt is as much of a body as the page has room for.
-func (r *recordView) excerpt(body evidence.Body) []byte {
-	n := min(len(body.Bytes), bodyBytesShown, pageBytesShown-r.spent)
-	r.spent += n
-	return body.Bytes[:n]
-}
-
-// indented lays out JSON, unless it is none or is nested so that it would grow out of measure.
-func indented(data []byte) string {
-	const mostBrackets = 2000
-	var text bytes.Buffer
-	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > mostBrackets || json.Indent(&text, data, "", "  ") != nil || text.Len() > 8*len(data) {
-		return string(data)
-	}
-	return text.String()
-}
-
-// statusMark shows a failed probe as unknown, since it is no answer of no.
-func statusMark(status evidence.Status) report.Span {
-	if status == evidence.Failed {
-		return report.Span{Style: report.Unsure, Text: string(status)}
-	}
-	return report.Span{Style: report.Yes, Text: string(status)}
-}
-
-func exchangeMark(e evidence.Exchange) report.Span {
-	switch {
-	case e.Failure != nil:
-		return report.Span{Style: report.Unsure, Text: "no reply"}
-	case e.Status >= http.StatusBadRequest:
-		return report.Span{Style: report.Doubtful, Text: strconv.Itoa(e.Status)}
-	}
-	return report.Span{Style: report.Yes, Text: strconv.Itoa(e.Status)}
 }
