@@ -30,7 +30,7 @@ const (
 
 	workersPerKind = 4
 	pollInterval   = 250 * time.Millisecond
-	// timeLimit is above that of a plan that waits for the call budget.
+	// timeLimit ends an attempt. It is longer than any plan may wait for the call budget.
 	timeLimit = 15 * time.Minute
 )
 
@@ -53,10 +53,8 @@ type Queue struct {
 	// serving ends when the process stops working jobs.
 	serving context.Context
 
-	// Prepare sets these.
-	mu     sync.Mutex
-	driver riverdriver.Driver[*sql.Tx]
-	client *river.Client[*sql.Tx]
+	preparing sync.Mutex
+	client    *river.Client[*sql.Tx]
 }
 
 // New returns a queue without touching the database.
@@ -68,17 +66,17 @@ func New(s *store.Store, o Options) *Queue {
 // Prepare sets up River's tables, unless that is done. It must come before Add,
 // and outside any transaction. Any number of processes may race to do it.
 func (q *Queue) Prepare(ctx context.Context) error {
-	q.mu.Lock()
-	defer q.mu.Unlock()
+	q.preparing.Lock()
+	defer q.preparing.Unlock()
 	if q.client != nil {
 		return nil
 	}
-	q.driver = riversqlite.New(q.store.DB())
+	var driver riverdriver.Driver[*sql.Tx] = riversqlite.New(q.store.DB())
 	if q.store.IsPostgres() {
-		q.driver = riverdatabasesql.New(q.store.DB())
+		driver = riverdatabasesql.New(q.store.DB())
 	}
 	log := slog.New(warnings{q.options.Log.Handler()})
-	migrator, err := rivermigrate.New(q.driver, &rivermigrate.Config{Logger: log})
+	migrator, err := rivermigrate.New(driver, &rivermigrate.Config{Logger: log})
 	if err == nil {
 		err = q.store.Exclusively(ctx, func() error {
 			_, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
@@ -88,11 +86,11 @@ func (q *Queue) Prepare(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("setting up the job queue: %w", err)
 	}
-	q.client, err = river.NewClient(q.driver, &river.Config{
+	q.client, err = river.NewClient(driver, &river.Config{
 		Queues: q.kinds, Workers: q.workers, Logger: log, MaxAttempts: MaxAttempts,
 		// Polling needs no connection of its own, and works through PgBouncer.
 		PollOnly: true, FetchPollInterval: pollInterval, FetchCooldown: pollInterval / 25,
-		// River rescues no job before its time-out, so that is short, and a worker sets its own.
+		// River rescues a job once it is past both of these and its worker's Timeout.
 		JobTimeout: q.options.RescueAfter, RescueStuckJobsAfter: q.options.RescueAfter, JobStuckThreshold: timeLimit,
 	})
 	return err
