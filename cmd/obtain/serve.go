@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +43,7 @@ With --demo, it starts with a few plans already made.`,
 		defer listener.Close()
 
 		if a.demo {
-			if err := demo.Seed(cmd.Context(), a.storeOptions(), demoProject); err != nil {
+			if err := demo.Seed(cmd.Context(), a.storeOptions(), demoProject, time.Now()); err != nil {
 				return err
 			}
 		}

@@ -36,12 +36,12 @@ func idOf(key string) string {
 	return uuid.NewSHA1(uuid.NameSpaceURL, []byte("obtain:demo:"+key)).String()
 }
 
-// Seed makes whatever part of the demo a store lacks, in one project.
-func Seed(ctx context.Context, options store.Options, project string) (err error) {
-	start := time.Now()
+// Seed makes whatever part of the demo a store lacks, in one project. Its
+// history leads up to now.
+func Seed(ctx context.Context, options store.Options, project string, now time.Time) (err error) {
 	var ago atomic.Int64
 	base := simulator.Demo()
-	base.Now = func() time.Time { return start.Add(-time.Duration(ago.Load())) }
+	base.Now = func() time.Time { return now.Add(-time.Duration(ago.Load())) }
 	cloud, err := simulator.Start(base, "")
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func Seed(ctx context.Context, options store.Options, project string) (err error
 	}
 	defer func() { err = errors.Join(err, svc.Close()) }()
 
-	for _, s := range slices.Concat(history(), stories()) {
+	for _, s := range slices.Concat(history(), stories(now)) {
 		s.order.ID, s.order.Caller = idOf(s.key), "demo"
 		if err := s.find(ctx, svc.Store); err == nil {
 			continue

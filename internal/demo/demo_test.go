@@ -1,8 +1,8 @@
 package demo_test
 
 import (
-	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
@@ -17,9 +17,10 @@ import (
 
 func TestTheDemoHasEachKindOfAnswerOnceHoweverOftenItStarts(t *testing.T) {
 	ctx, options := t.Context(), store.Options{DataDir: t.TempDir()}
+	now := time.Date(2027, time.March, 1, 23, 59, 30, 0, time.UTC)
 	var servers errgroup.Group
 	for range 2 {
-		servers.Go(func() error { return demo.Seed(ctx, options, "demo-project") })
+		servers.Go(func() error { return demo.Seed(ctx, options, "demo-project", now) })
 	}
 	if err := servers.Wait(); err != nil {
 		t.Fatal(err)
@@ -27,7 +28,7 @@ func TestTheDemoHasEachKindOfAnswerOnceHoweverOftenItStarts(t *testing.T) {
 	// The harness replays every plan when the test ends.
 	db := harness.New(t, simulator.Demo(), func(o *app.Options) { o.Store = options }).Service.Store
 	before, _ := db.Checkpoint(ctx)
-	if err := demo.Seed(ctx, options, "demo-project"); err != nil {
+	if err := demo.Seed(ctx, options, "demo-project", now); err != nil {
 		t.Fatal(err)
 	}
 	if after, err := db.Checkpoint(ctx); err != nil || string(after) != string(before) {
@@ -40,16 +41,16 @@ func TestTheDemoHasEachKindOfAnswerOnceHoweverOftenItStarts(t *testing.T) {
 	}
 	var got []string
 	for _, p := range plans.Items {
-		answer, _, _ := strings.Cut(report.Gist(p.Recommendation), " in ")
-		got = append(got, p.Name+" is "+answer)
+		got = append(got, p.Name+" is "+report.Gist(p.Recommendation))
 	}
 	want := []string{
-		"pretrain is viable: Calendar mode",
-		"finetune is viable: Calendar mode",
-		"distill is unknown: Flex-Start",
+		"pretrain is viable: Calendar mode in us-central1-a",
+		"finetune is viable: Calendar mode in us-central1-a",
+		// Its two regions are alike in all but price.
+		"distill is unknown: Flex-Start in us-east4-b",
 		"ablation is no recommendation",
-		"research is viable: On-Demand",
-		"finetune is viable: Calendar mode",
+		"research is viable: On-Demand in us-central1-a",
+		"finetune is viable: Calendar mode in us-central1-b",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

@@ -22,10 +22,10 @@ func finetune(locations ...string) plan.Request {
 }
 
 // stories are the plans, oldest first: one of each kind of answer.
-func stories() []step {
+func stories(now time.Time) []step {
 	// A re-check keeps the deadline of the first plan.
 	job := finetune("us-central1", "europe-west4")
-	job.Within, job.Deadline = "", times.Format(time.Now().Add(12*times.Day).Truncate(time.Hour))
+	job.Within, job.Deadline = "", times.Format(now.Add(12*times.Day).Truncate(time.Hour))
 	return []step{
 		{key: "finetune", ago: 20 * time.Hour, order: app.Order{Request: job}, offers: h100(map[string]int{"us-central1-a": 2, "us-central1-b": 0})},
 		{key: "design", ago: 5 * time.Hour, order: app.Order{Request: plan.Request{

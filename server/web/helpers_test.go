@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/net/html"
 
@@ -51,7 +52,7 @@ grants:
 func startDemo(t *testing.T) (*testserver.Server, map[string]string) {
 	t.Helper()
 	options := store.Options{DataDir: t.TempDir()}
-	if err := demo.Seed(t.Context(), options, home); err != nil {
+	if err := demo.Seed(t.Context(), options, home, time.Now()); err != nil {
 		t.Fatal(err)
 	}
 	s := testserver.Start(t, testserver.Options{Store: options})
