@@ -37,14 +37,8 @@ func (a *cli) client(cmd *cobra.Command) (*openapi.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return remote.New(remote.Options{URL: a.server, Token: token, Pause: func(cause error, wait time.Duration) error {
+	return remote.New(remote.Options{URL: a.server, Token: token, OnRetry: func(cause error, wait time.Duration) {
 		cmd.PrintErrf("obtain: %s; trying again in %s\n", report.Inert(cause.Error()), wait)
-		select {
-		case <-time.After(wait):
-			return nil
-		case <-cmd.Context().Done():
-			return cmd.Context().Err()
-		}
 	}})
 }
 

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"time"
 
 	"cloud.google.com/go/auth"
+	"github.com/cenkalti/backoff/v5"
 
 	"example.com/obtain/evidence"
 )
@@ -19,8 +19,9 @@ import (
 const (
 	MaxAttempts    = 3
 	AttemptTimeout = 10 * time.Second
-	firstBackoff   = 200 * time.Millisecond
 )
+
+var errMayPass = errors.New("the failure may pass")
 
 // send makes a call, again while its failure may pass, and returns the last
 // outcome. Every attempt is paid for from the project's budget.
@@ -30,15 +31,15 @@ func (c *Cloud) send(q *question, deadline time.Time) evidence.Exchange {
 		Message: fmt.Sprintf("The budget of %d Google calls a minute for project %s is used up.", c.budget.perMinute, q.Project),
 		Remedy:  "Try again in a minute, name fewer locations, or allow older evidence with maxEvidenceAge.",
 	}, c.now())
-	var backoff time.Duration
-	for attempt := 1; attempt <= MaxAttempts; attempt++ {
-		wait, ok := c.budget.take(q.Project, deadline)
-		if !ok || !c.sleep(max(wait, backoff)) {
-			break
+	attempts := 0
+	try := func() (evidence.Exchange, error) {
+		if !c.awaitBudget(q.Project, deadline) {
+			return exchange, nil
 		}
+		attempts++
 		began := time.Now()
 		exchange = c.attempt(q)
-		exchange.Attempts, exchange.ObservedAt = attempt, stamp(c.now())
+		exchange.Attempts, exchange.ObservedAt = attempts, stamp(c.now())
 		failure, outcome := q.classify(exchange), "ok"
 		if failure != nil {
 			outcome = string(failure.Cause)
@@ -46,20 +47,25 @@ func (c *Cloud) send(q *question, deadline time.Time) evidence.Exchange {
 		if c.observe != nil {
 			c.observe(q.Method.Name, outcome, time.Since(began))
 		}
-		if !failure.Has(evidence.CauseThrottled) && !failure.Has(evidence.CauseUnavailable) && !failure.Has(evidence.CauseTimedOut) {
-			break
+		if failure.Has(evidence.CauseThrottled) || failure.Has(evidence.CauseUnavailable) || failure.Has(evidence.CauseTimedOut) {
+			return exchange, errMayPass
 		}
-		backoff = max(firstBackoff, 3*backoff) + rand.N(firstBackoff) //nolint:gosec // jitter needs no secrecy
+		return exchange, nil
 	}
-	return exchange
+	// About 0.3 seconds and then 1, each give or take a third.
+	waits := &backoff.ExponentialBackOff{InitialInterval: 300 * time.Millisecond, Multiplier: 4, MaxInterval: time.Second, RandomizationFactor: 1.0 / 3}
+	last, _ := backoff.Retry(c.lifetime, try, backoff.WithBackOff(waits), backoff.WithMaxTries(MaxAttempts)) // An exchange holds its own failure.
+	return last
 }
 
-func (c *Cloud) sleep(d time.Duration) bool {
-	if d <= 0 {
-		return true
+// awaitBudget pays for one attempt, and reports false if that cannot be done by the deadline.
+func (c *Cloud) awaitBudget(project string, deadline time.Time) bool {
+	wait, ok := c.budget.take(project, deadline)
+	if wait <= 0 {
+		return ok
 	}
 	select {
-	case <-time.After(d):
+	case <-time.After(wait):
 		return true
 	case <-c.lifetime.Done():
 		return false

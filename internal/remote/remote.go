@@ -20,7 +20,7 @@ import (
 
 const (
 	connectLimit = 15 * time.Second
-	// timeLimit is above the longest that a server can be set to take.
+	// timeLimit is longer than any server can be set to spend on a plan.
 	timeLimit = 11 * time.Minute
 )
 
@@ -29,8 +29,8 @@ type Options struct {
 	URL string
 	// Token is sent as a bearer token, unless it is empty.
 	Token string
-	// Pause is told why a call failed, and returns when it is time to repeat it.
-	Pause func(cause error, wait time.Duration) error
+	// OnRetry is told why a call failed, and how soon it is repeated.
+	OnRetry func(cause error, wait time.Duration)
 }
 
 // New returns a client whose calls give an error for any reply but a success.

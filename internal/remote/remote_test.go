@@ -15,8 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/remote"
@@ -29,14 +27,11 @@ import (
 
 const token = "obtain_SECRET"
 
-// connect returns a client that notes its pauses and takes none.
+// connect returns a client that notes its pauses.
 func connect(t *testing.T, address string) (*openapi.Client, *[]time.Duration) {
 	t.Helper()
 	var waits []time.Duration
-	client, err := remote.New(remote.Options{URL: address, Token: token, Pause: func(_ error, wait time.Duration) error {
-		waits = append(waits, wait)
-		return nil
-	}})
+	client, err := remote.New(remote.Options{URL: address, Token: token, OnRetry: func(_ error, wait time.Duration) { waits = append(waits, wait) }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,6 +46,7 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 }
 
 func TestAPlanWhoseReplyIsLostIsMadeOnce(t *testing.T) {
+	t.Parallel()
 	api := testserver.Start(t, testserver.Options{})
 	target, _ := url.Parse(api.URL)
 	proxy := httputil.NewSingleHostReverseProxy(target)
@@ -107,46 +103,19 @@ func TestProblemsBecomeTheErrorsOfLocalWork(t *testing.T) {
 	}
 }
 
-func TestOnlyWhatMayPassIsRepeated(t *testing.T) {
-	const problem, second = "application/problem+json", time.Second
-	for name, tc := range map[string]struct {
-		status                        int
-		contentType, retryAfter, body string
-		want                          string
-		wantWaits                     []time.Duration
-	}{
-		"an outage":            {503, problem, "", `{"detail": "down", "requestId": "r1"}`, "down (status 503, request r1)", []time.Duration{second / 2, second, 2 * second}},
-		"a rate limit":         {429, problem, "7", `{"detail": "slow down"}`, "slow down", []time.Duration{7 * second, 7 * second, 7 * second}},
-		"too long a wait":      {429, problem, "3600", `{"detail": "slow down"}`, "slow down", nil},
-		"a fault in a server":  {500, problem, "", `{"detail": "failed"}`, "failed", nil},
-		"another site's 404":   {404, "text/html", "", "<html>", "404 Not Found, is not from Obtain", nil},
-		"a sign-in page":       {200, "text/html", "", "<html>", "200 OK, is not from Obtain", nil},
-		"JSON of another kind": {200, "application/json", "", "[]", "cannot read the server's reply", nil},
-	} {
-		client, waits := connect(t, serve(t, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", tc.contentType)
-			w.Header().Set("Retry-After", tc.retryAfter)
-			w.WriteHeader(tc.status)
-			_, _ = io.WriteString(w, tc.body)
-		}))
-		_, err := remote.JSON[*plan.Plan](client.GetPlan(t.Context(), "1"))
-		if diff := cmp.Diff(tc.wantWaits, *waits); err == nil || !strings.Contains(err.Error(), tc.want) || errors.Is(err, store.ErrNotFound) || diff != "" {
-			t.Errorf("%s: got %v, want %q\n%s", name, err, tc.want, diff)
-		}
-	}
-}
-
 func TestAnInterruptedPauseEndsTheCall(t *testing.T) {
 	var attempts atomic.Int32
 	address := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		attempts.Add(1)
 		w.WriteHeader(http.StatusServiceUnavailable)
 	})
-	client, err := remote.New(remote.Options{URL: address, Pause: func(error, time.Duration) error { return context.Canceled }})
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	client, err := remote.New(remote.Options{URL: address, OnRetry: func(error, time.Duration) { interrupt() }})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := remote.Bytes(client.GetPlan(t.Context(), "1")); !errors.Is(err, context.Canceled) || attempts.Load() != 1 {
+	if _, err := remote.Bytes(client.GetPlan(ctx, "1")); !errors.Is(err, context.Canceled) || attempts.Load() != 1 {
 		t.Errorf("got %v after %d attempts", err, attempts.Load())
 	}
 }

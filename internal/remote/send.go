@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"syscall"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 )
 
 const (
@@ -39,24 +41,35 @@ func (s sender) Do(request *http.Request) (*http.Response, error) {
 	if request.Method == http.MethodPost {
 		request.Header.Set(idempotencyKey, cmp.Or(request.Header.Get(idempotencyKey), rand.Text()))
 	}
-	for attempt := 1; ; attempt++ {
+	pauses := &pauses{BackOff: &backoff.ExponentialBackOff{InitialInterval: firstWait, Multiplier: 2, MaxInterval: longestWait}}
+	try := func() (*http.Response, error) {
+		pauses.retryAfter = 0
 		response, err := s.attempt(request)
-		wait, passing := firstWait<<(attempt-1), brokeOff(err)
+		mayPass := brokeOff(err)
 		if err == nil {
-			if err = refusal(response); err == nil {
-				return response, nil
-			}
 			seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31)
-			wait, passing = max(wait, time.Duration(seconds)*time.Second), busy(response.StatusCode)
+			pauses.retryAfter = time.Duration(seconds) * time.Second
+			mayPass, err = busy(response.StatusCode), refusal(response)
 		}
-		if !passing || attempt == maxAttempts || wait > longestWait || request.Context().Err() != nil {
+		switch {
+		case err == nil:
+			return response, nil
+		case mayPass && pauses.retryAfter <= longestWait:
 			return nil, err
 		}
-		if err := s.Pause(err, wait); err != nil {
-			return nil, err
-		}
+		return nil, backoff.Permanent(err)
 	}
+	return backoff.Retry(request.Context(), try, backoff.WithBackOff(pauses), backoff.WithMaxTries(maxAttempts),
+		backoff.WithMaxElapsedTime(0), backoff.WithNotify(s.OnRetry))
 }
+
+// pauses are never shorter than the last reply's Retry-After.
+type pauses struct {
+	backoff.BackOff
+	retryAfter time.Duration
+}
+
+func (p *pauses) NextBackOff() time.Duration { return max(p.BackOff.NextBackOff(), p.retryAfter) }
 
 // attempt reads the whole reply, so that one which is cut short is asked for again.
 func (s sender) attempt(request *http.Request) (_ *http.Response, err error) {
