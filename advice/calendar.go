@@ -19,112 +19,82 @@ import (
 	"example.com/obtain/internal/shell"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
+	"example.com/obtain/planner/snapshot"
 )
 
 const specKey = "spec"
 
-// CalendarQuery asks when a shape could be booked in some zones of one region.
-type CalendarQuery struct {
-	Project, Region string
-	// Zones are the allowed ones, and RegionZones are all that the region has.
-	Zones, RegionZones []string
-	Shape              catalog.Shape
-	Days               int
-	// The region is asked for starts from From, and each zone from Earliest, the
-	// first that can still be booked. Both ranges end at Latest.
-	From, Earliest, Latest time.Time
-	// Relative lists those of the three that follow from the clock.
-	Relative []time.Time
-}
+// calendarQuery adds the calls that answer a query.
+type calendarQuery snapshot.CalendarQuery
 
-// Offer is the answer to one calendar call. With no Location there is no window.
-type Offer struct {
-	Location       string                   `json:"location,omitempty"`
-	StartTime      time.Time                `json:"startTime,omitzero"`
-	EndTime        time.Time                `json:"endTime,omitzero"`
-	OtherLocations map[string]OtherLocation `json:"otherLocations"`
-	Failure        *evidence.Failure        `json:"failure,omitempty"`
-
+// offer is the outcome of one calendar call.
+type offer struct {
+	snapshot.Offer
 	exchanges []evidence.Exchange
-}
-
-// OtherLocation is what Google says of a zone that it did not choose.
-type OtherLocation struct {
-	Status  plan.ZoneStatus `json:"status"`
-	Details string          `json:"details,omitempty"`
-}
-
-// Zone is the zone of the window, or empty.
-func (o Offer) Zone() string { return gcp.Name(o.Location) }
-
-// Of returns what the offer says of a zone that has no window in it.
-func (o Offer) Of(zone string) OtherLocation { return o.OtherLocations["zones/"+zone] }
-
-// CalendarOffers is the analysis of a calendar record: the region's answer, and that of
-// each zone alone.
-type CalendarOffers struct {
-	Offer
-	Zones map[string]Offer `json:"zones"`
 }
 
 // Calendar asks the region and each zone at once. One call names one window, so
 // only a zone's own call gives its times.
-func Calendar(ctx context.Context, google *gcp.Session, q CalendarQuery) evidence.Observed[CalendarOffers] {
+func Calendar(ctx context.Context, google *gcp.Session, query snapshot.CalendarQuery) evidence.Observed[snapshot.CalendarOffers] {
+	q := calendarQuery(query)
 	var group sync.WaitGroup
-	var alone []Offer
+	var alone []offer
 	if !q.Earliest.After(q.Latest) {
-		alone = make([]Offer, len(q.Zones))
+		alone = make([]offer, len(q.Zones))
 		for i, zone := range q.Zones {
-			group.Go(func() { alone[i] = q.zoneOffer(ctx, google, zone) })
+			group.Go(func() { alone[i] = q.askZone(ctx, google, zone) })
 		}
 	}
-	found := CalendarOffers{Offer: q.offer(ctx, google, q.Zones, q.From), Zones: map[string]Offer{}}
+	region := q.ask(ctx, google, q.Zones, q.From)
 	group.Wait()
 
 	record := evidence.Record{Type: evidence.Calendar, Project: q.Project, Region: q.Region, MachineType: q.Shape.MachineType, APIMethod: gcp.CalendarMode.Name}
-	record.Add(found.exchanges, found.Failure)
-	for i, offer := range alone {
-		record.Add(offer.exchanges, offer.Failure)
-		found.Zones[q.Zones[i]] = offer
+	record.Add(region.exchanges, region.Failure)
+	found := snapshot.CalendarOffers{Offer: region.Offer, Zones: map[string]snapshot.Offer{}}
+	for i, o := range alone {
+		record.Add(o.exchanges, o.Failure)
+		found.Zones[q.Zones[i]] = o.Offer
 	}
 	return evidence.Observe(record, q.describe(), found)
 }
 
-// zoneOffer asks again, by the exact times, when a reply that another plan
-// fetched has a window that this plan's clock rules out.
-func (q CalendarQuery) zoneOffer(ctx context.Context, google *gcp.Session, zone string) Offer {
-	offer := q.offer(ctx, google, []string{zone}, q.Earliest)
-	if offer.Location == "" || !offer.StartTime.Before(q.Earliest) && !offer.StartTime.After(q.Latest) {
-		return offer
+// askZone may get a reply that another plan fetched a moment earlier, for a
+// range of starts that began earlier too. If its window is outside this plan's
+// range, the zone is asked again with this plan's exact times.
+func (q calendarQuery) askZone(ctx context.Context, google *gcp.Session, zone string) offer {
+	first := q.ask(ctx, google, []string{zone}, q.Earliest)
+	if first.Location == "" || !first.StartTime.Before(q.Earliest) && !first.StartTime.After(q.Latest) {
+		return first
 	}
-	asked := string(offer.exchanges[0].RequestBody.Bytes)
+	asked := string(first.exchanges[0].RequestBody.Bytes)
 	if strings.Contains(asked, times.Format(q.Earliest)) && strings.Contains(asked, times.Format(q.Latest)) {
-		return offer
+		return first
 	}
 	q.Relative = nil
-	exact := q.offer(ctx, google, []string{zone}, q.Earliest)
-	exact.exchanges = slices.Concat(offer.exchanges, exact.exchanges)
+	exact := q.ask(ctx, google, []string{zone}, q.Earliest)
+	exact.exchanges = slices.Concat(first.exchanges, exact.exchanges)
 	return exact
 }
 
-func (q CalendarQuery) offer(ctx context.Context, google *gcp.Session, zones []string, from time.Time) Offer {
+func (q calendarQuery) ask(ctx context.Context, google *gcp.Session, zones []string, from time.Time) offer {
 	spec := q.spec(zones, from)
 	call := gcp.Call{Method: gcp.CalendarMode, Project: q.Project, Command: q.command(spec), Relative: q.Relative}
 	send := func(service *beta.AdviceService) error {
 		_, err := service.CalendarMode(q.Project, q.Region, &beta.CalendarModeAdviceRequest{FutureResourcesSpecs: map[string]beta.FutureResourcesSpec{specKey: spec}}).Do()
 		return err
 	}
-	offer := Offer{OtherLocations: map[string]OtherLocation{}}
+	found := snapshot.Offer{OtherLocations: map[string]snapshot.OtherLocation{}}
 	var reply computepb.CalendarModeAdviceResponse
-	exchanges, failure := ask(ctx, google, call, send, &reply, &offer, func([]byte) error { return offer.read(&reply) })
-	offer.exchanges, offer.Failure = exchanges, failure
-	if offer.Failure.Has(evidence.CauseNotOffered) && len(zones) == 1 {
-		offer.OtherLocations["zones/"+zones[0]], offer.Failure = OtherLocation{plan.NotSupported, offer.Failure.Message}, nil
+	exchanges, failure := ask(ctx, google, call, send, &reply, &found, func([]byte) error { return readOffer(&found, &reply) })
+	if failure.Has(evidence.CauseNotOffered) && len(zones) == 1 {
+		found.OtherLocations["zones/"+zones[0]] = snapshot.OtherLocation{Status: plan.NotSupported, Details: failure.Message}
+	} else {
+		found.Failure = failure
 	}
-	return offer
+	return offer{found, exchanges}
 }
 
-func (o *Offer) read(reply *computepb.CalendarModeAdviceResponse) error {
+func readOffer(o *snapshot.Offer, reply *computepb.CalendarModeAdviceResponse) error {
 	if len(reply.GetRecommendations()) == 0 {
 		return nil
 	}
@@ -137,12 +107,12 @@ func (o *Offer) read(reply *computepb.CalendarModeAdviceResponse) error {
 		o.Location, o.StartTime, o.EndTime = advised.GetLocation(), start, end
 	}
 	for location, other := range advised.GetOtherLocations() {
-		o.OtherLocations[location] = OtherLocation{plan.ZoneStatus(other.GetStatus()), gcp.Quote(other.GetDetails())}
+		o.OtherLocations[location] = snapshot.OtherLocation{Status: plan.ZoneStatus(other.GetStatus()), Details: gcp.Quote(other.GetDetails())}
 	}
 	return nil
 }
 
-func (q CalendarQuery) spec(zones []string, from time.Time) beta.FutureResourcesSpec {
+func (q calendarQuery) spec(zones []string, from time.Time) beta.FutureResourcesSpec {
 	// ALLOW narrows nothing, so every other zone is denied.
 	locations := map[string]beta.FutureResourcesSpecLocationPolicyLocation{}
 	for _, zone := range q.RegionZones {
@@ -171,7 +141,7 @@ func (q CalendarQuery) spec(zones []string, from time.Time) beta.FutureResources
 	}
 }
 
-func (q CalendarQuery) command(spec beta.FutureResourcesSpec) string {
+func (q calendarQuery) command(spec beta.FutureResourcesSpec) string {
 	words := []string{"gcloud", "beta", "compute", "advice", "calendar-mode", "--project=" + q.Project, "--region=" + q.Region}
 	if chips := spec.TargetResources.AggregateResources; chips != nil {
 		words = append(words, "--tpu-version="+q.Shape.Accelerator().TPU.Version, "--chip-count="+strconv.Itoa(q.Shape.AcceleratorCount), "--workload-type="+chips.WorkloadType)
@@ -191,7 +161,7 @@ func (q CalendarQuery) command(spec beta.FutureResourcesSpec) string {
 
 // describe gives the region's call with its count as a number, where the wire
 // has a string.
-func (q CalendarQuery) describe() map[string]any {
+func (q calendarQuery) describe() map[string]any {
 	spec := q.spec(q.Zones, q.From)
 	count := strconv.Itoa(q.Shape.Nodes)
 	if spec.TargetResources.AggregateResources != nil {

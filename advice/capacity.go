@@ -12,48 +12,16 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/plan"
+	"example.com/obtain/planner/snapshot"
 )
 
-// CapacityQuery asks how obtainable a shape is in some zones of one region.
-type CapacityQuery struct {
-	Project, Region string
-	Zones           []string
-	Shape           catalog.Shape
-	// Spot and FlexStart choose the models. Spread also asks for a Spot score
-	// with the nodes split over the zones.
-	Spot, FlexStart, Spread bool
-	Run                     time.Duration
-}
-
-// Signals is the analysis of a capacity record.
-type Signals struct {
-	AvailableQuantity *int                       `json:"availableQuantity,omitempty"`
-	Zones             []plan.Zone                `json:"zones"`
-	ZoneStatuses      map[string]plan.ZoneStatus `json:"zoneStatuses"`
-	Models            struct {
-		Spot      *Model `json:"SPOT,omitempty"`
-		FlexStart *Model `json:"FLEX_START,omitempty"`
-	} `json:"provisioningModels"`
-}
-
-// Model is the answers for one provisioning model. Its first fields repeat
-// those of its best zone.
-type Model struct {
-	Status        string   `json:"status"`
-	Zone          string   `json:"zone,omitempty"`
-	Obtainability *float64 `json:"obtainability,omitempty"`
-	EstimatedWait string   `json:"estimatedWait,omitempty"`
-	Notes         string   `json:"notes,omitempty"`
-	// WithoutDuration marks answers from beta, which takes no run duration.
-	WithoutDuration bool              `json:"withoutDuration,omitempty"`
-	Zones           []plan.Zone       `json:"zones"`
-	Spread          *plan.Spread      `json:"spread,omitempty"`
-	Failure         *evidence.Failure `json:"failure,omitempty"`
-}
+// capacityQuery adds the calls that answer a query.
+type capacityQuery snapshot.CapacityQuery
 
 // Capacity asks each zone alone, since a score covers a whole request and one
 // unsupported zone fails a whole call.
-func Capacity(ctx context.Context, google *gcp.Session, q CapacityQuery) evidence.Observed[Signals] {
+func Capacity(ctx context.Context, google *gcp.Session, query snapshot.CapacityQuery) evidence.Observed[snapshot.Signals] {
+	q := capacityQuery(query)
 	var group sync.WaitGroup
 	each := func(wanted bool, ask func(zone string) score) []score {
 		if !wanted {
@@ -65,16 +33,16 @@ func Capacity(ctx context.Context, google *gcp.Session, q CapacityQuery) evidenc
 		}
 		return scores
 	}
-	spot := each(q.Spot, func(zone string) score { return q.score(ctx, google, gcp.Capacity, "SPOT", zone) })
+	spot := each(q.Spot, func(zone string) score { return q.score(ctx, google, gcp.Capacity, catalog.Spot, zone) })
 	flex := each(q.FlexStart, func(zone string) score { return q.flexScore(ctx, google, zone) })
 	var spread score
 	if q.Spot && q.Spread {
-		spread = q.score(ctx, google, gcp.Capacity, "SPOT", q.Zones...)
+		spread = q.score(ctx, google, gcp.Capacity, catalog.Spot, q.Zones...)
 	}
 	group.Wait()
 
 	record := evidence.Record{Type: evidence.Capacity, Project: q.Project, Region: q.Region, MachineType: q.Shape.MachineType, APIMethod: gcp.Capacity.Name}
-	found := Signals{Zones: []plan.Zone{}, ZoneStatuses: map[string]plan.ZoneStatus{}}
+	found := snapshot.Signals{Zones: []plan.Zone{}, ZoneStatuses: map[string]plan.ZoneStatus{}}
 	found.Models.Spot, found.Models.FlexStart = summarize(&record, spot), summarize(&record, flex)
 	record.Add(spread.exchanges, spread.failure)
 	if spread.Obtainability != nil && len(spread.nodes) > 0 {
@@ -85,14 +53,15 @@ func Capacity(ctx context.Context, google *gcp.Session, q CapacityQuery) evidenc
 			found.ZoneStatuses[s.Zone.Zone] = s.Status
 			continue
 		}
-		if found.Zones = append(found.Zones, s.Zone); len(found.Zones) == 1 && len(s.nodes) > 0 {
+		found.Zones = append(found.Zones, s.Zone)
+		if len(found.Zones) == 1 && len(s.nodes) > 0 {
 			found.AvailableQuantity = new(min(s.nodes[s.Zone.Zone], q.Shape.Nodes) * q.Shape.UnitsPerNode())
 		}
 	}
 	return evidence.Observe(record, q.describe(), found)
 }
 
-func (q CapacityQuery) describe() map[string]any {
+func (q capacityQuery) describe() map[string]any {
 	request := map[string]any{"region": q.Region, "machineType": q.Shape.MachineType, "nodeCount": q.Shape.Nodes}
 	if q.Shape.AcceleratorType != "" {
 		request["acceleratorType"], request["acceleratorCount"] = q.Shape.AcceleratorType, q.Shape.AcceleratorCount
@@ -104,17 +73,17 @@ func (q CapacityQuery) describe() map[string]any {
 }
 
 // summarize adds one model's calls to the record, and sorts them best first.
-func summarize(record *evidence.Record, scores []score) *Model {
+func summarize(record *evidence.Record, scores []score) *snapshot.Model {
 	if len(scores) == 0 {
 		return nil
 	}
-	model := &Model{Status: "probed"}
+	model := &snapshot.Model{Status: "probed"}
 	for _, s := range scores {
 		record.Add(s.exchanges, s.failure)
 		model.Failure = cmp.Or(model.Failure, s.failure)
 		model.WithoutDuration = model.WithoutDuration || s.withoutDuration
 	}
-	slices.SortStableFunc(scores, func(a, b score) int { return CompareZones(a.Zone, b.Zone) })
+	slices.SortStableFunc(scores, func(a, b score) int { return plan.CompareZones(a.Zone, b.Zone) })
 	for _, s := range scores {
 		model.Zones = append(model.Zones, s.Zone)
 	}
@@ -128,24 +97,6 @@ func summarize(record *evidence.Record, scores []score) *Model {
 		model.Notes = "Asked on beta, without the run duration, because the project has no alpha access."
 	}
 	return model
-}
-
-// CompareZones orders zones by their signal, the better first: those with a
-// signal by shorter wait and then higher score, and unsupported ones last.
-func CompareZones(a, b plan.Zone) int {
-	order := []plan.ZoneStatus{plan.Scored, plan.NoSignal, plan.StatusUnknown, plan.NotAsked, plan.NotSupported}
-	wait := func(z plan.Zone) time.Duration {
-		if wait, ok := z.Wait(); ok {
-			return wait
-		}
-		return plan.EndlessWait - 1
-	}
-	score := func(z plan.Zone) float64 { return *cmp.Or(z.Obtainability, new(-1.0)) }
-	return cmp.Or(
-		cmp.Compare(slices.Index(order, a.Status), slices.Index(order, b.Status)),
-		cmp.Compare(wait(a), wait(b)),
-		cmp.Compare(score(b), score(a)),
-	)
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%ds", d/time.Second) }

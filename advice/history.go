@@ -9,15 +9,11 @@ import (
 	"cloud.google.com/go/compute/apiv1/computepb"
 	beta "google.golang.org/api/compute/v0.beta"
 
-	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/shell"
 	"example.com/obtain/plan"
 )
-
-// HasHistory reports whether Google keeps Spot history for a machine.
-func HasHistory(m catalog.Machine) bool { return m.Offers(catalog.Spot) && !m.IsTPU() && !m.Attached() }
 
 // History reads a machine type's Spot preemption and price history in a region.
 func History(ctx context.Context, google *gcp.Session, project, region, machineType string) evidence.Observed[plan.History] {

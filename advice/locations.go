@@ -13,19 +13,11 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/shell"
+	"example.com/obtain/planner/snapshot"
 )
 
-// Locations is what Google lists for a project.
-type Locations struct {
-	Zones []string `json:"zones,omitempty"`
-	// Offers has the zones of each machine type that was asked about.
-	Offers map[string][]string `json:"offers,omitempty"`
-	// Machines are those of them that the catalog lacks.
-	Machines []catalog.Machine `json:"machines,omitempty"`
-}
-
 // Zones lists the project's zones. A failed listing has none.
-func Zones(ctx context.Context, google *gcp.Session, project string) evidence.Observed[Locations] {
+func Zones(ctx context.Context, google *gcp.Session, project string) evidence.Observed[snapshot.Locations] {
 	var zones []string
 	call := gcp.Call{
 		Method: gcp.ListZones, Project: project, Fields: "items(name),nextPageToken",
@@ -56,13 +48,13 @@ func Zones(ctx context.Context, google *gcp.Session, project string) evidence.Ob
 	if record.Failure != nil {
 		zones = nil
 	}
-	return evidence.Observe(record, struct{}{}, Locations{Zones: slices.Clip(zones)})
+	return evidence.Observe(record, struct{}{}, snapshot.Locations{Zones: slices.Clip(zones)})
 }
 
 // Offers lists the zones that have some machine types. A failed listing keeps
 // the zones that it did reach.
-func Offers(ctx context.Context, google *gcp.Session, project string, machineTypes []string) evidence.Observed[Locations] {
-	found := Locations{Offers: map[string][]string{}}
+func Offers(ctx context.Context, google *gcp.Session, project string, machineTypes []string) evidence.Observed[snapshot.Locations] {
+	found := snapshot.Locations{Offers: map[string][]string{}}
 	terms := make([]string, len(machineTypes))
 	for i, name := range machineTypes {
 		found.Offers[name], terms[i] = []string{}, fmt.Sprintf("(name = %q)", name)
@@ -79,16 +71,17 @@ func Offers(ctx context.Context, google *gcp.Session, project string, machineTyp
 			return err
 		}
 		list := client.AggregatedList(ctx, &computepb.AggregatedListMachineTypesRequest{Project: project, Filter: &filter, MaxResults: new(gcp.PageSize)})
-		return gcp.Pages(call.Method, list.InternalFetch, &list.Response, func(zone string, scope *computepb.MachineTypesScopedList) {
-			for _, listed := range scope.GetMachineTypes() {
-				found.add(zone, listed)
+		return gcp.Scopes(c, list.All(), func(scope compute.MachineTypesScopedListPair) (string, *computepb.Warning) {
+			for _, listed := range scope.Value.GetMachineTypes() {
+				addListed(&found, gcp.Name(scope.Key), listed)
 			}
+			return scope.Key, scope.Value.GetWarning()
 		})
 	}))
 	return evidence.Observe(record, map[string]any{"machineTypes": machineTypes}, found)
 }
 
-func (l *Locations) add(zone string, listed *computepb.MachineType) {
+func addListed(l *snapshot.Locations, zone string, listed *computepb.MachineType) {
 	name := listed.GetName()
 	zones, asked := l.Offers[name]
 	i, repeated := slices.BinarySearch(zones, zone)

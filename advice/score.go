@@ -10,6 +10,7 @@ import (
 	"cloud.google.com/go/compute/apiv1/computepb"
 	beta "google.golang.org/api/compute/v0.beta"
 
+	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/shell"
@@ -28,10 +29,10 @@ type score struct {
 // flexScore asks alpha, the only version that takes a run duration and gives a
 // wait. Only a lack of access sends it to beta: after any other failure, beta's
 // weaker answer could turn a no into a yes.
-func (q CapacityQuery) flexScore(ctx context.Context, google *gcp.Session, zone string) score {
-	s := q.score(ctx, google, gcp.CapacityAlpha, "FLEX_START", zone)
+func (q capacityQuery) flexScore(ctx context.Context, google *gcp.Session, zone string) score {
+	s := q.score(ctx, google, gcp.CapacityAlpha, catalog.FlexStart, zone)
 	if refused := s; refused.failure.Has(evidence.CauseNoAlpha) {
-		s = q.score(ctx, google, gcp.Capacity, "FLEX_START", zone)
+		s = q.score(ctx, google, gcp.Capacity, catalog.FlexStart, zone)
 		s.exchanges, s.withoutDuration = slices.Concat(refused.exchanges, s.exchanges), true
 	}
 	if s.Status == plan.NotSupported && slices.Contains(q.Shape.Accelerator().FlexZones, zone) {
@@ -40,9 +41,9 @@ func (q CapacityQuery) flexScore(ctx context.Context, google *gcp.Session, zone 
 	return s
 }
 
-func (q CapacityQuery) score(ctx context.Context, google *gcp.Session, method gcp.Method, model string, zones ...string) score {
-	request := q.request(model, zones)
-	call := gcp.Call{Method: method, Project: q.Project, Command: q.command(method, request, zones)}
+func (q capacityQuery) score(ctx context.Context, google *gcp.Session, method gcp.Method, path catalog.Path, zones ...string) score {
+	request := q.request(path, zones)
+	call := gcp.Call{Method: method, Project: q.Project, Command: q.command(method, path, request.DistributionPolicy.TargetShape, zones)}
 	if method == gcp.CapacityAlpha {
 		call.Patch = withAlphaFields(seconds(q.Run), q.Shape.Topology)
 	}
@@ -109,7 +110,7 @@ func (s *score) read(method gcp.Method, reply *computepb.CapacityAdviceResponse,
 
 func isShare(x float64) bool { return x >= 0 && x <= 1 }
 
-func (q CapacityQuery) request(model string, zones []string) *beta.CapacityAdviceRequest {
+func (q capacityQuery) request(path catalog.Path, zones []string) *beta.CapacityAdviceRequest {
 	selection := beta.CapacityAdviceRequestInstanceFlexibilityPolicyInstanceSelection{MachineTypes: []string{q.Shape.MachineType}}
 	if q.Shape.Attached() {
 		selection.GuestAccelerators = []*beta.AcceleratorConfig{{AcceleratorType: q.Shape.AcceleratorType, AcceleratorCount: int64(q.Shape.AcceleratorsPerNode)}}
@@ -125,7 +126,7 @@ func (q CapacityQuery) request(model string, zones []string) *beta.CapacityAdvic
 		Size:               int64(q.Shape.Nodes),
 		DistributionPolicy: policy,
 		InstanceProperties: &beta.CapacityAdviceRequestInstanceProperties{
-			Scheduling: &beta.CapacityAdviceRequestInstancePropertiesScheduling{ProvisioningModel: model},
+			Scheduling: &beta.CapacityAdviceRequestInstancePropertiesScheduling{ProvisioningModel: path.Traits().AdviceModel},
 		},
 		InstanceFlexibilityPolicy: &beta.CapacityAdviceRequestInstanceFlexibilityPolicy{
 			InstanceSelections: map[string]beta.CapacityAdviceRequestInstanceFlexibilityPolicyInstanceSelection{"instance-selection-1": selection},
@@ -135,19 +136,18 @@ func (q CapacityQuery) request(model string, zones []string) *beta.CapacityAdvic
 
 // command repeats the call with gcloud where it is known to send the same: not
 // for attached GPUs or a TPU's topology, nor for Flex-Start without a duration.
-func (q CapacityQuery) command(method gcp.Method, request *beta.CapacityAdviceRequest, zones []string) string {
-	model, track := request.InstanceProperties.Scheduling.ProvisioningModel, "beta"
-	if q.Shape.Attached() || q.Shape.IsTPU() || model == "FLEX_START" && method != gcp.CapacityAlpha {
+func (q capacityQuery) command(method gcp.Method, path catalog.Path, distribution string, zones []string) string {
+	if q.Shape.Attached() || q.Shape.IsTPU() || path == catalog.FlexStart && method != gcp.CapacityAlpha {
 		return ""
 	}
-	var extra []string
+	track, extra := "beta", []string{}
 	if method == gcp.CapacityAlpha {
 		track, extra = "alpha", []string{"--max-run-duration=" + seconds(q.Run)}
 	}
 	return shell.Command(append([]string{
 		"gcloud", track, "compute", "advice", "capacity", "--project=" + q.Project, "--region=" + q.Region,
-		"--zones=" + strings.Join(zones, ","), "--provisioning-model=" + model,
+		"--zones=" + strings.Join(zones, ","), "--provisioning-model=" + path.Traits().AdviceModel,
 		"--instance-selection-machine-types=" + q.Shape.MachineType, "--size=" + strconv.Itoa(q.Shape.Nodes),
-		"--target-distribution-shape=" + request.DistributionPolicy.TargetShape,
+		"--target-distribution-shape=" + distribution,
 	}, extra...)...)
 }

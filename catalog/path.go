@@ -101,3 +101,6 @@ func (m Machine) CalendarLimits() CalendarLimits {
 func (m Machine) Offers(p Path) bool {
 	return p == Reservation || slices.Contains(m.Paths, p)
 }
+
+// HasSpotHistory reports whether Google keeps Spot history for the machine.
+func (m Machine) HasSpotHistory() bool { return m.Offers(Spot) && !m.IsTPU() && !m.Attached() }

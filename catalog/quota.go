@@ -30,6 +30,22 @@ func (p Pool) Name() string {
 	return cmp.Or(name, p.Metric)
 }
 
+// QuotaService is the service that all of Obtain's quotas belong to.
+const QuotaService = "compute.googleapis.com"
+
+// QuotaMetric is the name that Google gives the metric behind the pool's ID.
+func (p Pool) QuotaMetric() string {
+	return strings.ToLower(strings.ReplaceAll(strings.TrimSuffix(p.ID, "-per-project-region"), "-", "_"))
+}
+
+// UsageMetric names the Monitoring metric that has the pool's usage.
+func (p Pool) UsageMetric() string {
+	if p.Dimension == "" {
+		return "serviceruntime.googleapis.com/quota/allocation/usage"
+	}
+	return QuotaService + "/quota/" + p.QuotaMetric() + "/usage"
+}
+
 // Draw is one thing that a node takes from quota.
 type Draw struct {
 	Unit        string
@@ -64,6 +80,20 @@ func (m Machine) Draws() []Draw {
 		})
 	}
 	return draws
+}
+
+// NewerPools lists the machine's pools that a region's own list may lack, and
+// that must then come from Cloud Quotas.
+func (m Machine) NewerPools() []Pool {
+	var pools []Pool
+	for _, draw := range m.Draws() {
+		for _, pool := range []Pool{draw.Standard, draw.Preemptible} {
+			if pool.ID != "" {
+				pools = append(pools, pool)
+			}
+		}
+	}
+	return pools
 }
 
 func (f Family) pool() Pool {

@@ -1,11 +1,11 @@
-# From the repository's root: docker build -f deploy/Dockerfile -t obtain .
+# From the repository's root: docker build -f deploy/Dockerfile --build-arg REVISION=$(git rev-parse HEAD) -t obtain .
 FROM --platform=$BUILDPLATFORM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-ARG TARGETOS TARGETARCH
-RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags='-s -w' -o /out/obtain ./cmd/obtain \
+ARG TARGETOS TARGETARCH REVISION
+RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags="-s -w -X example.com/obtain/planner.revision=$REVISION" -o /out/obtain ./cmd/obtain \
  && mkdir /out/data
 
 FROM scratch

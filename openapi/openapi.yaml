@@ -1048,7 +1048,8 @@ components:
         id: {type: string, description: The plan's id.}
         createdAt: {type: string, format: date-time, description: The moment that the plan counts from.}
         origin: {$ref: "#/components/schemas/Origin"}
-        plannerVersion: {type: string, description: The code and catalog that decided. Only the same version can replay the plan.}
+        plannerVersion: {type: string, description: The version of the rules and catalog that decided. Every build of that version replays the plan.}
+        plannerBuild: {type: string, description: "The revision that the program was built from, where that is known."}
         caller: {type: string, description: "Who asked: an email, `token:NAME`, or `local` where there is no sign-in."}
         previousPlanId: {type: string, description: The plan that this one re-checks.}
         excludedZones: {type: array, items: {type: string}, description: Zones reported stocked out since the first plan.}

@@ -24,7 +24,9 @@ type Plan struct {
 	CreatedAt      time.Time       `json:"createdAt"`
 	Origin         evidence.Origin `json:"origin"`
 	PlannerVersion string          `json:"plannerVersion"`
-	Caller         string          `json:"caller,omitempty"`
+	// PlannerBuild is the revision of the program that made it, where that is known.
+	PlannerBuild string `json:"plannerBuild,omitempty"`
+	Caller       string `json:"caller,omitempty"`
 	// PreviousPlanID is the plan that this one re-checks, and ExcludedZones
 	// are the zones reported stocked out since the first.
 	PreviousPlanID string   `json:"previousPlanId,omitempty"`

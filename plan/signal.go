@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/obtain/catalog"
@@ -94,3 +96,21 @@ func IsLow(score float64) bool { return score < 0.4 }
 
 // DescribeScore writes a score with its band, as in "0.9 (high)".
 func DescribeScore(score float64) string { return fmt.Sprintf("%g (%s)", score, Band(score)) }
+
+// CompareZones orders zones by their signal, the better first: those with a
+// signal by shorter wait and then higher score, and unsupported ones last.
+func CompareZones(a, b Zone) int {
+	order := []ZoneStatus{Scored, NoSignal, StatusUnknown, NotAsked, NotSupported}
+	wait := func(z Zone) time.Duration {
+		if wait, ok := z.Wait(); ok {
+			return wait
+		}
+		return EndlessWait - 1
+	}
+	score := func(z Zone) float64 { return *cmp.Or(z.Obtainability, new(-1.0)) }
+	return cmp.Or(
+		cmp.Compare(slices.Index(order, a.Status), slices.Index(order, b.Status)),
+		cmp.Compare(wait(a), wait(b)),
+		cmp.Compare(score(b), score(a)),
+	)
+}

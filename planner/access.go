@@ -9,6 +9,7 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/times"
+	"example.com/obtain/planner/snapshot"
 	"example.com/obtain/quota"
 )
 
@@ -31,8 +32,8 @@ func CheckAccess(ctx context.Context, sources Sources, project, region string) [
 
 	zones := advice.Zones(ctx, google, project)
 	zone := append(catalog.ZonesIn(region, append(zones.Found.Zones, catalog.Zones()...)), region+"-a")[:1]
-	capacity := sync.OnceValue(func() advice.Signals {
-		return advice.Capacity(ctx, google, advice.CapacityQuery{
+	capacity := sync.OnceValue(func() snapshot.Signals {
+		return advice.Capacity(ctx, google, snapshot.CapacityQuery{
 			Project: project, Region: region, Zones: zone, Shape: shape, Spot: true, FlexStart: true, Run: times.Day,
 		}).Found
 	})
@@ -77,7 +78,7 @@ func CheckAccess(ctx context.Context, sources Sources, project, region string) [
 		}},
 		{"Calendar mode", gcp.CalendarMode, false, "No window can be found.", func() *evidence.Failure {
 			from := google.Now().Add(7 * times.Day)
-			return advice.Calendar(ctx, google, advice.CalendarQuery{
+			return advice.Calendar(ctx, google, snapshot.CalendarQuery{
 				Project: project, Region: region, Zones: zone, Shape: shape, Days: 1, From: from, Earliest: from, Latest: from.Add(times.Day),
 			}).Failure
 		}},

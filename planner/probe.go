@@ -9,7 +9,8 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/plan"
-	"example.com/obtain/quota"
+	"example.com/obtain/planner/decide"
+	"example.com/obtain/planner/snapshot"
 )
 
 // ProbeKind names a probe that can be run by itself.
@@ -30,20 +31,18 @@ func Probe(ctx context.Context, sources Sources, kind ProbeKind, in Input) ([]ev
 	if faults := CheckProbe(kind, in); len(faults) > 0 {
 		return nil, faults
 	}
-	s := newSurvey(sources, in)
-	var record *evidence.Record
-	if kind == ReservationsProbe && !namesShape(in.Request) {
-		record = s.probeReservations(ctx, in.Request.Projects(in.Defaults)[0], nil)
-	} else {
-		spec, err := s.locate(ctx)
-		if err != nil {
+	g := newGatherer(sources, in)
+	var spec *plan.Spec
+	if kind != ReservationsProbe || namesShape(in.Request) {
+		var err error
+		if spec, err = g.resolve(ctx); err != nil {
 			return nil, err
 		}
-		record = s.probeAlone(ctx, kind, spec)
 	}
-	i := slices.Index(s.records, record)
-	record.ID, s.records = in.ID, slices.Concat(s.records[i:i+1], s.records[:i], s.records[i+1:])
-	return s.finish(""), nil
+	records := g.finish("", g.probe(ctx, kind, spec))
+	last := len(records) - 1
+	records[last].ID = in.ID
+	return slices.Concat(records[last:], records[:last]), nil
 }
 
 func namesShape(r plan.Request) bool { return r.Shape != catalog.Want{} || len(r.Workload) > 0 }
@@ -75,42 +74,27 @@ func CheckProbe(kind ProbeKind, in Input) input.Faults {
 	return faults
 }
 
-// probeAlone asks even where a plan would not, because a live answer beats the
-// catalog.
-func (s *survey) probeAlone(ctx context.Context, kind ProbeKind, spec *plan.Spec) *evidence.Record {
+// probe runs one probe, whose record comes last. Only one of reservations may
+// have no spec.
+func (g *gatherer) probe(ctx context.Context, kind ProbeKind, spec *plan.Spec) []decide.Analysis {
+	project := g.in.Request.Projects(g.in.Defaults)[0]
 	if kind == ReservationsProbe {
-		return s.probeReservations(ctx, spec.Project, spec)
+		holdings := g.startHoldings(ctx, project, project)
+		g.running.Wait()
+		return []decide.Analysis{decide.AnalyseReservations(holdings, project, spec)}
 	}
-	defer s.wait()
-	region := catalog.RegionOf(spec.Locations[0])
-	o := &option{survey: s, spec: spec, zones: s.allowedZones(spec)}
-	if len(o.zones) == 0 {
-		o.zones = s.regionZones(region)
-	}
-	switch kind {
+	defer g.running.Wait()
+	switch capacity, calendar := decide.ProbeQueries(g.in, spec, &g.snap); kind {
 	case CapacityProbe:
-		q := o.capacityQuery(region, o.zones)
-		q.Spot, q.FlexStart = !spec.Shape.IsTPU(), spec.Shape.AcceleratorType != "" || q.FlexStart
-		return &start(s, func() evidence.Observed[advice.Signals] { return advice.Capacity(ctx, s.Google, q) }).Record
+		start(g, func() evidence.Observed[snapshot.Signals] { return advice.Capacity(ctx, g.Google, capacity) })
 	case HistoryProbe:
-		return &start(s, func() evidence.Observed[plan.History] {
-			return advice.History(ctx, s.Google, spec.Project, region, spec.Shape.MachineType)
-		}).Record
+		start(g, func() evidence.Observed[plan.History] {
+			return advice.History(ctx, g.Google, project, capacity.Region, spec.Shape.MachineType)
+		})
 	case CalendarProbe:
-		q := o.calendarQuery(region, o.zones)
-		return &start(s, func() evidence.Observed[advice.CalendarOffers] { return advice.Calendar(ctx, s.Google, q) }).Record
+		start(g, func() evidence.Observed[snapshot.CalendarOffers] { return advice.Calendar(ctx, g.Google, calendar) })
 	default:
-		o = s.probe(ctx, spec, o.zones, quotaOnly)
-		s.wait()
-		o.matchReservations()
-		o.assessQuota()
-		return &o.regions[0].book.Region.Record
+		return settle(ctx, g, func() ([]decide.Analysis, snapshot.Needs) { return decide.ProbeQuota(g.in, spec, &g.snap) })
 	}
-}
-
-func (s *survey) probeReservations(ctx context.Context, project string, spec *plan.Spec) *evidence.Record {
-	holdings := start(s, func() evidence.Observed[quota.Holdings] { return quota.Reservations(ctx, s.Google, project, project) })
-	s.wait()
-	quota.Describe(holdings, project, spec)
-	return &holdings.Record
+	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/plan"
+	"example.com/obtain/planner/decide"
+	"example.com/obtain/planner/snapshot"
 )
 
 // MaxShapes is the most that one call to Weigh takes.
@@ -22,48 +24,21 @@ func Weigh(ctx context.Context, sources Sources, in Input, shapes []catalog.Shap
 	if len(shapes) > MaxShapes {
 		return nil, nil, input.Bad("", "more than the limit of %d shapes to probe", MaxShapes)
 	}
-	s := newSurvey(sources, in)
 	// Any shape serves to have the project and the locations checked.
-	s.Request.Shape = catalog.Want{MachineType: "n2-standard-2", Nodes: new(1)}
-	if faults := Check(s.Input); len(faults) > 0 {
+	in.Request.Shape = catalog.Want{MachineType: "n2-standard-2", Nodes: new(1)}
+	if faults := Check(in); len(faults) > 0 {
 		return nil, nil, faults
 	}
-	var names []string
+	listing := snapshot.ListQuery{Project: in.Request.Projects(in.Defaults)[0]}
 	for _, shape := range shapes {
-		names = append(names, shape.MachineType)
+		listing.MachineTypes = append(listing.MachineTypes, shape.MachineType)
 	}
-	s.list(ctx, s.Request.Projects(s.Defaults)[0], names)
-	base, faults := plan.Resolve(s.Request, s.Defaults, s.Now, plan.Known{Zones: slices.Concat(catalog.Zones(), s.projectZones.Found.Zones)})
+	g := newGatherer(sources, in)
+	g.list(ctx, listing)
+	spec, faults := plan.Resolve(in.Request, in.Defaults, in.Now, plan.Known{Zones: slices.Concat(catalog.Zones(), g.snap.Zones.Found.Zones)})
 	if len(faults) > 0 {
 		return nil, nil, faults
 	}
-	options := make([]*option, len(shapes))
-	for i, shape := range shapes {
-		spec := *base
-		spec.Shape = shape
-		options[i] = s.probe(ctx, &spec, s.allowedZones(&spec), verdicts)
-	}
-	s.wait()
-
-	elsewhere := make([][]*option, len(shapes))
-	for _, o := range options {
-		o.decide()
-	}
-	for i, o := range options {
-		if o.scarce() {
-			elsewhere[i] = o.tryOtherRegions(ctx)
-		}
-	}
-	s.wait()
-
-	weighed := make([]plan.Weighed, len(shapes))
-	for i, o := range options {
-		weighed[i] = plan.Weighed{Shape: shapes[i], Paths: o.paths, Reservation: o.reservation, Reservations: o.held, Scarce: o.scarce()}
-		for _, other := range elsewhere[i] {
-			if found := other.improves(plan.OtherRegion, o); !other.scarce() {
-				weighed[i].Alternatives = append(weighed[i].Alternatives, found...)
-			}
-		}
-	}
-	return weighed, s.finish(""), nil
+	weighing := settle(ctx, g, func() (decide.Weighing, snapshot.Needs) { return decide.Weigh(in, spec, shapes, &g.snap) })
+	return weighing.Shapes, g.finish("", weighing.Analyses), nil
 }

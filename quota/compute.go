@@ -13,28 +13,15 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/shell"
+	"example.com/obtain/planner/snapshot"
 )
 
-// unlimited is the limit of a quota that has none.
-const unlimited = -1
-
-// Row is one quota as Compute Engine reports it.
-type Row struct {
-	Limit int64 `json:"limit"`
-	Usage int64 `json:"usage"`
-}
-
-// Caps is the analysis of a project's own quotas: those that cap all regions.
-type Caps struct {
-	Rows map[string]Row `json:"caps,omitempty"`
-}
-
-// Region reads a region's quotas. Its record is described by Assess, once the
-// other sources have answered.
-func Region(ctx context.Context, google *gcp.Session, project, region string) evidence.Observed[map[string]Row] {
+// Region reads a region's quotas. The record's analysis is the planner's to
+// give, since it draws on the other sources too.
+func Region(ctx context.Context, google *gcp.Session, project, region string) evidence.Observed[map[string]snapshot.QuotaRow] {
 	call := gcp.Call{Method: gcp.GetRegion, Project: project, Command: shell.Command(
 		"gcloud", "compute", "regions", "describe", region, "--project="+project, "--format=json(quotas)")}
-	observed := evidence.Observed[map[string]Row]{Record: call.Record(evidence.Quota)}
+	observed := evidence.Observed[map[string]snapshot.QuotaRow]{Record: call.Record(evidence.Quota)}
 	observed.Region = region
 	observed.Add(gcp.Read(ctx, google, call, &observed.Found, func(ctx context.Context, c gcp.Client) error {
 		client, err := compute.NewRegionsRESTClient(ctx, c.Options...)
@@ -58,10 +45,10 @@ func Region(ctx context.Context, google *gcp.Session, project, region string) ev
 
 // Project reads the project-wide caps. It asks for those fields alone, because
 // the rest of a project has its metadata, which may hold keys and scripts.
-func Project(ctx context.Context, google *gcp.Session, project string) evidence.Observed[Caps] {
+func Project(ctx context.Context, google *gcp.Session, project string) evidence.Observed[snapshot.Caps] {
 	call := gcp.Call{Method: gcp.GetProject, Project: project, Fields: "name,quotas", Command: shell.Command(
 		"gcloud", "compute", "project-info", "describe", "--project="+project, "--format=json(quotas)")}
-	var caps Caps
+	var caps snapshot.Caps
 	record := call.Record(evidence.QuotaLimits)
 	record.Add(gcp.Read(ctx, google, call, &caps, func(ctx context.Context, c gcp.Client) error {
 		client, err := compute.NewProjectsRESTClient(ctx, c.Options...)
@@ -81,22 +68,22 @@ func Project(ctx context.Context, google *gcp.Session, project string) evidence.
 	return evidence.Observe(record, struct{}{}, caps)
 }
 
-func rows(method gcp.Method, quotas []*computepb.Quota, suffix string) (map[string]Row, error) {
+func rows(method gcp.Method, quotas []*computepb.Quota, suffix string) (map[string]snapshot.QuotaRow, error) {
 	// Unlimited comes as about 2^63, which an int64 cannot hold.
 	const huge = 1 << 53
-	found := make(map[string]Row, len(quotas))
+	found := make(map[string]snapshot.QuotaRow, len(quotas))
 	for _, q := range quotas {
 		if !strings.HasSuffix(q.GetMetric(), suffix) {
 			continue
 		}
 		limit, usage := q.GetLimit(), q.GetUsage()
 		if limit >= huge {
-			limit = unlimited
+			limit = snapshot.Unlimited
 		}
-		if sane := (limit >= 0 || limit == unlimited) && usage >= 0 && usage < huge; !sane || q.Limit == nil {
+		if sane := (limit >= 0 || limit == snapshot.Unlimited) && usage >= 0 && usage < huge; !sane || q.Limit == nil {
 			return nil, method.Unreadable("a limit or a usage in it is missing or out of range")
 		}
-		found[q.GetMetric()] = Row{Limit: int64(limit), Usage: int64(math.Ceil(usage))}
+		found[q.GetMetric()] = snapshot.QuotaRow{Limit: int64(limit), Usage: int64(math.Ceil(usage))}
 	}
 	return found, nil
 }

@@ -10,27 +10,21 @@ import (
 
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/plan"
+	"example.com/obtain/planner/snapshot"
 )
 
-// Reservation is a reservation in either of Google's forms, present or future.
-// Its Mismatch, if set, holds for any request.
-type Reservation struct {
-	plan.Held
-	// Doubtful marks a Mismatch that only says that Obtain cannot tell.
-	Doubtful bool
-
-	vm           *computepb.AllocationSpecificSKUAllocationReservedInstanceProperties
-	workloadType string
-	placement    bool
-	share        *computepb.ShareSettings
+// reservation keeps the sharing settings until they have been checked.
+type reservation struct {
+	snapshot.Reservation
+	share *computepb.ShareSettings
 }
 
 // merge counts each reservation once. A future reservation stands for the ones
 // that it creates until its start; from then on they stand for themselves.
-func merge(owner string, present []*computepb.Reservation, future []*computepb.FutureReservation, now time.Time) []Reservation {
+func merge(owner string, present []*computepb.Reservation, future []*computepb.FutureReservation, now time.Time) []reservation {
 	type key struct{ zone, name string }
-	made := map[key]Reservation{}
-	var held []Reservation
+	made := map[key]reservation{}
+	var held []reservation
 	for _, f := range future {
 		r, live := fromFuture(owner, f)
 		if !live {
@@ -54,7 +48,8 @@ func merge(owner string, present []*computepb.Reservation, future []*computepb.F
 		if seen[k] || ok && source.StartTime.After(now) {
 			continue
 		}
-		if seen[k] = true; source.Calendar {
+		seen[k] = true
+		if source.Calendar {
 			r.Calendar, r.EndTime = true, cmp.Or(r.EndTime, source.EndTime)
 		}
 		held = append(held, r)
@@ -62,9 +57,9 @@ func merge(owner string, present []*computepb.Reservation, future []*computepb.F
 	return held
 }
 
-func fromPresent(owner string, p *computepb.Reservation) Reservation {
+func fromPresent(owner string, p *computepb.Reservation) reservation {
 	r := newReservation(owner, p.GetName(), p.GetZone(), p.GetShareSettings(), p.GetSpecificReservationRequired())
-	r.placement = len(p.GetResourcePolicies()) > 0
+	r.HasPlacement = len(p.GetResourcePolicies()) > 0
 	if vms := p.GetSpecificReservation(); vms != nil {
 		usable := vms.GetCount()
 		if vms.AssuredCount != nil {
@@ -93,7 +88,7 @@ func fromPresent(owner string, p *computepb.Reservation) Reservation {
 }
 
 // fromFuture reports false for a future reservation that will never deliver.
-func fromFuture(owner string, f *computepb.FutureReservation) (Reservation, bool) {
+func fromFuture(owner string, f *computepb.FutureReservation) (reservation, bool) {
 	name := f.GetReservationName()
 	if links := f.GetStatus().GetAutoCreatedReservations(); name == "" && len(links) == 1 {
 		name = gcp.Name(links[0])
@@ -130,18 +125,28 @@ func fromFuture(owner string, f *computepb.FutureReservation) (Reservation, bool
 	return r, ok
 }
 
-func newReservation(owner, name, zone string, share *computepb.ShareSettings, nameOnly bool) Reservation {
+func newReservation(owner, name, zone string, share *computepb.ShareSettings, nameOnly bool) reservation {
 	kind := share.GetShareType()
 	shared := kind == "SPECIFIC_PROJECTS" || kind == "ORGANIZATION" || kind == "" && len(share.GetProjectMap()) > 0
-	return Reservation{Held: plan.Held{Name: name, Project: owner, Zone: zone, Shared: shared, NameOnly: nameOnly}, share: share}
+	held := plan.Held{Name: name, Project: owner, Zone: zone, Shared: shared, NameOnly: nameOnly}
+	return reservation{snapshot.Reservation{Held: held}, share}
 }
 
-func (r *Reservation) setVMs(vm *computepb.AllocationSpecificSKUAllocationReservedInstanceProperties, total, free int64) {
-	r.vm, r.Hardware, r.Unit = vm, gcp.Name(vm.GetMachineType()), "nodes"
+func (r *reservation) setVMs(vm *computepb.AllocationSpecificSKUAllocationReservedInstanceProperties, total, free int64) {
+	r.Hardware, r.Unit = gcp.Name(vm.GetMachineType()), "nodes"
 	r.Total, r.Free = count(total), count(min(free, total))
+	for _, gpu := range vm.GetGuestAccelerators() {
+		r.GPUs, r.GPUModel = r.GPUs+int(gpu.GetAcceleratorCount()), gcp.Name(gpu.GetAcceleratorType())
+	}
+	for _, disk := range vm.GetLocalSsds() {
+		r.LocalSSDs, r.LocalSSDGB = r.LocalSSDs+1, r.LocalSSDGB+count(disk.GetDiskSizeGb())
+	}
+	if platform := vm.GetMinCpuPlatform(); !strings.EqualFold(platform, "Any CPU Platform") && !strings.EqualFold(platform, "automatic") {
+		r.MinCPUPlatform = gcp.Quote(platform)
+	}
 }
 
-func (r *Reservation) setChips(aggregate *computepb.AllocationAggregateReservation) {
+func (r *reservation) setChips(aggregate *computepb.AllocationAggregateReservation) {
 	sum := func(resources []*computepb.AllocationAggregateReservationReservedResourceInfo) (chips int64) {
 		for _, resource := range resources {
 			chips += int64(max(resource.GetAccelerator().GetAcceleratorCount(), 0))
@@ -149,7 +154,7 @@ func (r *Reservation) setChips(aggregate *computepb.AllocationAggregateReservati
 		return chips
 	}
 	total := sum(aggregate.GetReservedResources())
-	r.Hardware, r.workloadType, r.Unit = tpuModel(aggregate.GetVmFamily()), aggregate.GetWorkloadType(), "chips"
+	r.Hardware, r.WorkloadType, r.Unit = tpuModel(aggregate.GetVmFamily()), aggregate.GetWorkloadType(), "chips"
 	r.Total, r.Free = count(total), count(total-sum(aggregate.GetInUseResources()))
 }
 
@@ -162,7 +167,7 @@ func duration(d *computepb.Duration) time.Duration {
 
 // checkShare rules out a reservation that its owner does not share with a
 // project. Number is empty when it could not be read.
-func (r *Reservation) checkShare(project, number string) {
+func (r *reservation) checkShare(project, number string) {
 	var named []string
 	for key, config := range r.share.GetProjectMap() {
 		named = append(named, gcp.Name(key), config.GetProjectId())

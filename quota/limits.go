@@ -12,29 +12,22 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/shell"
+	"example.com/obtain/planner/snapshot"
 )
-
-const computeService = "compute.googleapis.com"
-
-// Limits is the analysis of one Cloud Quotas quota.
-type Limits struct {
-	Metric   string           `json:"metric,omitempty"`
-	ByRegion map[string]int64 `json:"limits,omitempty"`
-}
 
 // ReadLimits reads a pool's limit in some regions from Cloud Quotas, which has
 // the quotas that are newer than the region's own list.
-func ReadLimits(ctx context.Context, google *gcp.Session, project string, pool catalog.Pool, regions []string) evidence.Observed[Limits] {
+func ReadLimits(ctx context.Context, google *gcp.Session, project string, pool catalog.Pool, regions []string) evidence.Observed[snapshot.Limits] {
 	call := gcp.Call{Method: gcp.GetQuotaInfo, Project: project, Command: shell.Command(
-		"gcloud", "beta", "quotas", "info", "describe", pool.ID, "--service="+computeService, "--project="+project)}
-	var found Limits
+		"gcloud", "beta", "quotas", "info", "describe", pool.ID, "--service="+catalog.QuotaService, "--project="+project)}
+	var found snapshot.Limits
 	record := call.Record(evidence.QuotaLimits)
 	record.Add(google.Do(ctx, call, func(ctx context.Context, c gcp.Client) error {
 		client, err := cloudquotas.NewRESTClient(ctx, c.Options...)
 		if err != nil {
 			return err
 		}
-		name := "projects/" + project + "/locations/global/services/" + computeService + "/quotaInfos/" + pool.ID
+		name := "projects/" + project + "/locations/global/services/" + catalog.QuotaService + "/quotaInfos/" + pool.ID
 		info, err := client.GetQuotaInfo(ctx, &cloudquotaspb.GetQuotaInfoRequest{Name: name})
 		if err != nil {
 			return err
@@ -43,15 +36,15 @@ func ReadLimits(ctx context.Context, google *gcp.Session, project string, pool c
 		for _, region := range regions {
 			limit, ok := limitIn(info, pool, region)
 			switch {
-			case limit < unlimited:
+			case limit < snapshot.Unlimited:
 				return call.Method.Unreadable("a limit in it is negative")
 			case limit >= 1<<53:
-				limits[region] = unlimited
+				limits[region] = snapshot.Unlimited
 			case ok:
 				limits[region] = limit
 			}
 		}
-		found = Limits{Metric: info.GetMetric(), ByRegion: limits}
+		found = snapshot.Limits{Metric: info.GetMetric(), ByRegion: limits}
 		return nil
 	}))
 	request := map[string]any{"quotaId": pool.ID, "regions": regions}

@@ -15,18 +15,14 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/shell"
-	"example.com/obtain/plan"
+	"example.com/obtain/planner/snapshot"
 )
-
-// Holdings is the reservations that one project owns, present and future.
-type Holdings struct {
-	Reservations []Reservation
-}
 
 // Reservations lists what an owner holds. User is the project that would run
 // on them: when it is another, only what the owner shares with it is listed.
-// What was reached is kept even when the record fails.
-func Reservations(ctx context.Context, google *gcp.Session, owner, user string) evidence.Observed[Holdings] {
+// What was reached is kept even when the record fails. The record's analysis
+// is the planner's to give, since it depends on the request.
+func Reservations(ctx context.Context, google *gcp.Session, owner, user string) evidence.Observed[[]snapshot.Reservation] {
 	var present []*computepb.Reservation
 	var future []*computepb.FutureReservation
 	var number string
@@ -43,32 +39,20 @@ func Reservations(ctx context.Context, google *gcp.Session, owner, user string) 
 	for _, call := range calls {
 		record.Add(call.Exchanges, call.Failure)
 	}
-	held := merge(owner, present, future, google.Now())
-	if owner != user {
-		held = slices.DeleteFunc(held, func(r Reservation) bool { return !r.Shared })
-		for i := range held {
-			held[i].checkShare(user, number)
+	var found []snapshot.Reservation
+	for _, r := range merge(owner, present, future, google.Now()) {
+		if owner != user {
+			if !r.Shared {
+				continue
+			}
+			r.checkShare(user, number)
 		}
+		found = append(found, r.Reservation)
 	}
-	slices.SortStableFunc(held, func(a, b Reservation) int { return cmp.Or(cmp.Compare(a.Zone, b.Zone), cmp.Compare(a.Name, b.Name)) })
-	return evidence.Observed[Holdings]{Record: record, Found: Holdings{held}}
-}
-
-// Describe completes a reservation record with how each reservation suits a
-// request. With no request, it says which of them could be used at all.
-func Describe(observed *evidence.Observed[Holdings], user string, spec *plan.Spec) {
-	request := map[string]any{"project": observed.Project}
-	if user != observed.Project {
-		request["sharedWith"] = user
-	}
-	if spec != nil {
-		request["machineType"], observed.MachineType = spec.Shape.MachineType, spec.Shape.MachineType
-	}
-	held := make([]plan.Held, len(observed.Found.Reservations))
-	for i, r := range observed.Found.Reservations {
-		held[i] = r.For(spec)
-	}
-	observed.Describe(request, map[string]any{"reservations": held})
+	slices.SortStableFunc(found, func(a, b snapshot.Reservation) int {
+		return cmp.Or(cmp.Compare(a.Zone, b.Zone), cmp.Compare(a.Name, b.Name))
+	})
+	return evidence.Observed[[]snapshot.Reservation]{Record: record, Found: found}
 }
 
 func listPresent(ctx context.Context, google *gcp.Session, project string, into *[]*computepb.Reservation) ([]evidence.Exchange, *evidence.Failure) {
@@ -79,10 +63,12 @@ func listPresent(ctx context.Context, google *gcp.Session, project string, into 
 			return err
 		}
 		list := client.AggregatedList(ctx, &computepb.AggregatedListReservationsRequest{Project: project, IncludeAllScopes: new(true), MaxResults: new(gcp.PageSize)})
-		return gcp.Pages(call.Method, list.InternalFetch, &list.Response, func(zone string, scope *computepb.ReservationsScopedList) {
-			for _, r := range scope.GetReservations() {
-				r.Zone, *into = &zone, append(*into, r)
+		return gcp.Scopes(c, list.All(), func(scope compute.ReservationsScopedListPair) (string, *computepb.Warning) {
+			for _, r := range scope.Value.GetReservations() {
+				r.Zone = new(gcp.Name(scope.Key))
+				*into = append(*into, r)
 			}
+			return scope.Key, scope.Value.GetWarning()
 		})
 	})
 }
@@ -95,10 +81,12 @@ func listFuture(ctx context.Context, google *gcp.Session, project string, into *
 			return err
 		}
 		list := client.AggregatedList(ctx, &computepb.AggregatedListFutureReservationsRequest{Project: project, IncludeAllScopes: new(true), MaxResults: new(gcp.PageSize)})
-		return gcp.Pages(call.Method, list.InternalFetch, &list.Response, func(zone string, scope *computepb.FutureReservationsScopedList) {
-			for _, r := range scope.GetFutureReservations() {
-				r.Zone, *into = &zone, append(*into, r)
+		return gcp.Scopes(c, list.All(), func(scope compute.FutureReservationsScopedListPair) (string, *computepb.Warning) {
+			for _, r := range scope.Value.GetFutureReservations() {
+				r.Zone = new(gcp.Name(scope.Key))
+				*into = append(*into, r)
 			}
+			return scope.Key, scope.Value.GetWarning()
 		})
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	monitoring "google.golang.org/api/monitoring/v3"
@@ -14,52 +13,24 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/times"
+	"example.com/obtain/planner/snapshot"
 )
 
-const (
-	allocationUsage = "serviceruntime.googleapis.com/quota/allocation/usage"
-	// lookBack is long because the points of an allocation can be a day apart.
-	lookBack = 25 * time.Hour
-)
-
-// Usage is the analysis of a Monitoring query.
-type Usage struct {
-	Series []Series `json:"series"`
-}
-
-// Series is the latest usage of one quota in one region. Its key is the family
-// for a quota that has families, and else the quota's metric.
-type Series struct {
-	Region string `json:"region"`
-	Key    string `json:"key"`
-	Usage  int64  `json:"usage"`
-}
-
-// UsageMetric names the Monitoring metric that has a pool's usage.
-func UsageMetric(pool catalog.Pool) string {
-	if pool.Dimension == "" {
-		return allocationUsage
-	}
-	return computeService + "/quota/" + quotaMetric(pool) + "/usage"
-}
-
-// quotaMetric is the name that Google gives the metric behind a quota id.
-func quotaMetric(pool catalog.Pool) string {
-	return strings.ToLower(strings.ReplaceAll(strings.TrimSuffix(pool.ID, "-per-project-region"), "-", "_"))
-}
+// lookBack is long because the points of an allocation can be a day apart.
+const lookBack = 25 * time.Hour
 
 // ReadUsage reads the pool's UsageMetric in some regions. Cloud Quotas has no usage.
-func ReadUsage(ctx context.Context, google *gcp.Session, project string, pool catalog.Pool, regions []string) evidence.Observed[Usage] {
-	metric, label := UsageMetric(pool), cmp.Or(pool.Dimension, "quota_metric")
+func ReadUsage(ctx context.Context, google *gcp.Session, project string, pool catalog.Pool, regions []string) evidence.Observed[snapshot.Usage] {
+	metric, label := pool.UsageMetric(), cmp.Or(pool.Dimension, "quota_metric")
 	filter := fmt.Sprintf("metric.type=%q", metric)
-	if metric == allocationUsage {
-		filter += fmt.Sprintf(` AND resource.type="consumer_quota" AND resource.label.service=%q`, computeService)
+	if pool.Dimension == "" {
+		filter += fmt.Sprintf(` AND resource.type="consumer_quota" AND resource.label.service=%q`, catalog.QuotaService)
 	}
 	end := google.Now()
 	start := end.Add(-lookBack)
 	call := gcp.Call{Method: gcp.ListTimeSeries, Project: project, Relative: []time.Time{start, end}}
 
-	found := Usage{Series: []Series{}}
+	found := snapshot.Usage{Series: []snapshot.Series{}}
 	record := call.Record(evidence.QuotaUsage)
 	record.Add(google.Do(ctx, call, func(ctx context.Context, c gcp.Client) error {
 		service, err := monitoring.NewService(ctx, c.Options...)
@@ -89,15 +60,15 @@ func ReadUsage(ctx context.Context, google *gcp.Session, project string, pool ca
 	return evidence.Observe(record, map[string]any{"metricType": metric, "regions": regions}, found)
 }
 
-func latest(raw *monitoring.TimeSeries, label string) (Series, bool) {
+func latest(raw *monitoring.TimeSeries, label string) (snapshot.Series, bool) {
 	if raw == nil || raw.Metric == nil || raw.Resource == nil || len(raw.Points) == 0 {
-		return Series{}, false
+		return snapshot.Series{}, false
 	}
 	// Google documents that points come newest first.
 	point := raw.Points[0]
 	if point == nil || point.Value == nil || point.Value.Int64Value == nil {
-		return Series{}, false
+		return snapshot.Series{}, false
 	}
-	series := Series{Region: raw.Resource.Labels["location"], Key: raw.Metric.Labels[label], Usage: *point.Value.Int64Value}
+	series := snapshot.Series{Region: raw.Resource.Labels["location"], Key: raw.Metric.Labels[label], Usage: *point.Value.Int64Value}
 	return series, series.Region != "" && series.Key != "" && series.Usage >= 0 && series.Usage < 1<<53
 }

@@ -18,6 +18,7 @@ import (
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner"
+	"example.com/obtain/planner/snapshot"
 	"example.com/obtain/watch"
 )
 
@@ -129,7 +130,7 @@ func (l lab) plan(t rapid.TB, scenario *simulator.Scenario, at time.Duration) *p
 	defer google.Close()
 	sources := planner.Sources{
 		Google: google.Session(gcp.SessionOptions{Now: l.clock.Now()}),
-		Prices: func(context.Context, catalog.Machine, []string) planner.Prices { return planner.Prices{} },
+		Prices: func(context.Context, catalog.Machine, []string) snapshot.Prices { return snapshot.Prices{} },
 	}
 	result, err := planner.Plan(context.Background(), sources, planner.Input{ID: "0190a000-0000-7000-8000-000000000000", Now: l.clock.Now(), Origin: evidence.Simulated, Request: plan.Request{
 		Project: "acme-ml", Shape: catalog.Want{Accelerator: "h100", Nodes: new(4)}, Locations: []string{first, second},

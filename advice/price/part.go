@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
 
 	"example.com/obtain/catalog"
 )
@@ -82,3 +83,18 @@ func memoryHundredths(m catalog.Machine) int64 {
 	}
 	return 100 * int64(m.MemoryGBPerNode)
 }
+
+// billedItems is the set of items that the catalog's machines are billed by.
+var billedItems = sync.OnceValue(func() map[string]bool {
+	items := map[string]bool{}
+	for _, a := range catalog.Accelerators() {
+		items[a.Type] = true // Some attach to N1, and are in no machine type.
+	}
+	for _, m := range catalog.Machines() {
+		parts, _ := partsOf(m)
+		for _, p := range parts {
+			items[p.item] = true
+		}
+	}
+	return items
+})

@@ -22,8 +22,8 @@ type Row struct {
 	Nanos int64 `json:"unitPriceNanos"`
 }
 
-// maxNanos is $1,000: far above any real unit price, and too little to overflow.
-const maxNanos = 1_000 * 1e9
+// MaxNanos is $1,000: far above any real unit price, and too little to overflow.
+const MaxNanos = 1_000 * 1e9
 
 // Hourly returns the price of one node for one hour. The error says which part
 // of the node matched no SKU, or several.
@@ -48,7 +48,7 @@ func Hourly(rows []Row, m catalog.Machine, region string, path catalog.Path) (pl
 			return 0, err
 		}
 		hours := p.hoursPer[row.Unit]
-		if hours == 0 || row.Nanos <= 0 || row.Nanos > maxNanos {
+		if hours == 0 || row.Nanos <= 0 || row.Nanos > MaxNanos {
 			return 0, fmt.Errorf("SKU %s has no usable price for %s: it is per %q", row.SKUID, p.title, row.Unit)
 		}
 		nanos += row.Nanos * p.hundredths / (100 * hours)

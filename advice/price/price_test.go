@@ -15,6 +15,7 @@ import (
 	"google.golang.org/api/cloudbilling/v1"
 	"pgregory.net/rapid"
 
+	"example.com/obtain/advice"
 	"example.com/obtain/advice/price"
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/simulator/skus"
@@ -49,7 +50,7 @@ func listing(all []*cloudbilling.Sku) billing {
 // stored fetches a table and passes it through JSON, as the store does.
 func stored(t testing.TB, all []*cloudbilling.Sku) (*price.Table, []byte) {
 	t.Helper()
-	fetched, err := price.Fetch(t.Context(), &http.Client{Transport: listing(all)}, now)
+	fetched, err := advice.FetchPrices(t.Context(), &http.Client{Transport: listing(all)}, now)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -216,7 +217,7 @@ func TestFetchFailsRatherThanKeepPartOfTheList(t *testing.T) {
 		"limit of 100 pages": func(*http.Request) (int, any) { return http.StatusOK, map[string]any{"nextPageToken": "again"} },
 		"none of them":       func(*http.Request) (int, any) { return http.StatusOK, map[string]any{"skus": []any{nil}} },
 	} {
-		if _, err := price.Fetch(t.Context(), &http.Client{Transport: answer}, now); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := advice.FetchPrices(t.Context(), &http.Client{Transport: answer}, now); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

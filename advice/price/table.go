@@ -26,7 +26,15 @@ type Table struct {
 // separators cannot occur in anything that is packed.
 const separators = "|;*"
 
-func (t *Table) add(d description, sku Row, regions []string) {
+// Add keeps a SKU if one of the catalog's machines is billed by it. UsageType
+// is that of the SKU's category.
+func (t *Table) Add(sku Row, usageType string, regions []string) {
+	d := describe(sku.Description)
+	payAsYouGo := usageType == "OnDemand" || usageType == "Preemptible" && d.path == catalog.Spot
+	text := sku.SKUID + sku.Description + sku.Unit + strings.Join(regions, "")
+	if !billedItems()[d.item] || !payAsYouGo || strings.ContainsAny(text, separators) {
+		return
+	}
 	if t.Items[d.item] == nil {
 		t.Items[d.item] = map[string]string{}
 	}

@@ -40,7 +40,7 @@ func newRootCommand(a *cli) *cobra.Command {
 Obtain only reads. It never creates, books or applies anything.
 
 Exit status: 0 done; 1 failed; 2 bad input; 3 done, and the answer is no;
-4 an intact bundle from another planner version.`
+4 an intact bundle that only another planner version replays.`
 	root.Example = `  obtain plan --demo --accelerator h100 --accelerators 32 --duration 12h --within 7d
   obtain doctor --project acme-ml`
 	root.SilenceErrors, root.SilenceUsage = true, true

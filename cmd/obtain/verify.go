@@ -27,8 +27,8 @@ func newVerifyCommand(*cli) *cobra.Command {
 It needs no network and no database. Get the public keys from whoever runs
 Obtain, with "obtain key show" or /v1/log/key.
 
-Exit status: 0 verified; 3 not verified; 4 intact, but from another planner
-version, so not replayed.`,
+Exit status: 0 verified; 3 not verified; 4 intact, but made by another planner
+version, whose result this one does not reach.`,
 		Example: "  obtain key show > obtain.pub\n  obtain verify plan/bundle.json --key obtain.pub",
 		Args:    cobra.ExactArgs(1),
 	}
@@ -78,12 +78,17 @@ func (r verifyResult) text() string {
 	if r.Fault != nil {
 		return fmt.Sprintf("Not verified: %v.\n", r.Fault)
 	}
+	madeBy := r.Plan.PlannerVersion
+	if r.Plan.PlannerBuild != "" {
+		madeBy += ", built from revision " + r.Plan.PlannerBuild
+	}
 	text := "Verified: the bundle is intact, and the plan follows from its evidence.\n"
 	if !r.Replayed {
-		text = fmt.Sprintf("Intact, but not replayed: this obtain has planner %s. Replay it with the one that made it.\n", planner.Version)
+		text = fmt.Sprintf("Intact, but not replayed: this obtain has planner %s, which reaches another result. Replay it with an obtain that has planner %s.\n", planner.Version, madeBy)
+		text += fmt.Sprintf("  Difference  %s\n", r.Difference)
 	}
 	text += fmt.Sprintf("  Plan        %s (%s in %s)\n", r.Plan.ID, r.Plan.Name, r.Plan.Project)
-	text += fmt.Sprintf("  Made        %s by planner %s\n", times.Format(r.Plan.CreatedAt), r.Plan.PlannerVersion)
+	text += fmt.Sprintf("  Made        %s by planner %s\n", times.Format(r.Plan.CreatedAt), madeBy)
 	text += fmt.Sprintf("  Evidence    %d records, %d exchanges\n", r.Records, r.Exchanges)
 	text += checkpointLine("Checkpoint", r.Checkpoint)
 	if r.NewerRecords > 0 {

@@ -35,6 +35,7 @@ type Heading struct {
 	CreatedAt      time.Time       `json:"createdAt"`
 	Origin         evidence.Origin `json:"origin"`
 	PlannerVersion string          `json:"plannerVersion"`
+	PlannerBuild   string          `json:"plannerBuild,omitempty"`
 	Project        string          `json:"project"`
 	Name           string          `json:"name"`
 }

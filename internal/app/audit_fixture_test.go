@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/jackc/pgx/v5"
 
 	"example.com/obtain/evidence"
@@ -18,7 +19,6 @@ import (
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/harness"
 	"example.com/obtain/internal/testing/testdb"
-	"example.com/obtain/planner"
 )
 
 // Each folder here was written by some version, and every later one must open it.
@@ -38,11 +38,23 @@ func TestFixturesStillOpen(t *testing.T) {
 		dir := filepath.Dir(path)
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			v, err := app.Verify(t.Context(), readFixture(t, dir, "bundle.json"), readFixture(t, dir, "obtain.pub"))
-			if err != nil || v.NewerRecords > 0 || v.Replayed != (v.Plan.PlannerVersion == planner.Version) {
-				t.Fatalf("the bundle: %v\nIf replay differs, the planner changed and its version did not: run go generate ./planner\n%+v", err, v)
+			if err != nil || v.NewerRecords > 0 {
+				t.Fatalf("the bundle: %v\n%+v", err, v)
 			}
 			testdb.Each(t, func(t *testing.T, o store.Options) { openFixture(t, dir, o) })
 		})
+	}
+}
+
+func TestReleasedFixturesAreUnchanged(t *testing.T) {
+	var sums string
+	paths, _ := filepath.Glob(filepath.Join(fixtures, "*", "*"))
+	for _, path := range paths {
+		name, _ := filepath.Rel(fixtures, path)
+		sums += evidence.Digest(readFixture(t, fixtures, name)) + "  " + filepath.ToSlash(name) + "\n"
+	}
+	if diff := cmp.Diff(string(readFixture(t, fixtures, "SHA256SUMS")), sums); diff != "" {
+		t.Errorf("restore a changed fixture, and list a new one in SHA256SUMS (-listed +found):\n%s", diff)
 	}
 }
 
@@ -103,7 +115,7 @@ func openFixture(t *testing.T, dir string, o store.Options) {
 
 func writeFixture(t *testing.T, dir string) {
 	write := func(name string, data []byte) { mustSucceed(t, os.WriteFile(filepath.Join(dir, name), data, 0o644)) }
-	mustSucceed(t, os.MkdirAll(dir, 0o755))
+	mustSucceed(t, os.Mkdir(dir, 0o755)) // It fails if the folder exists: a fixture is written once.
 	keyFile := filepath.Join(t.TempDir(), "log.key")
 	keys, err := ledger.CreateKeyFile(keyFile)
 	mustSucceed(t, err)

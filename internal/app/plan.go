@@ -18,6 +18,7 @@ import (
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner"
+	"example.com/obtain/planner/snapshot"
 )
 
 // Order is a request with all that its caller adds.
@@ -171,7 +172,7 @@ func (s *Service) consult(ctx context.Context, order Order, in planner.Input, fa
 	session := cloud.Session(gcp.SessionOptions{Now: in.Now, Began: order.Received, MaxAge: maxAge, Progress: order.Progress, Recall: func(project string) []evidence.Exchange {
 		return s.recall(limited, project, in.Now.Add(-maxAge))
 	}})
-	err = ask(limited, planner.Sources{Google: session, Prices: func(ctx context.Context, m catalog.Machine, regions []string) planner.Prices {
+	err = ask(limited, planner.Sources{Google: session, Prices: func(ctx context.Context, m catalog.Machine, regions []string) snapshot.Prices {
 		return s.selectPrices(ctx, cloud, m, regions)
 	}})
 	return cmp.Or(ctx.Err(), err)

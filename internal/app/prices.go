@@ -10,11 +10,12 @@ import (
 
 	"google.golang.org/api/googleapi"
 
+	"example.com/obtain/advice"
 	"example.com/obtain/advice/price"
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
-	"example.com/obtain/planner"
+	"example.com/obtain/planner/snapshot"
 )
 
 const (
@@ -39,7 +40,7 @@ type priceTable struct {
 	cancel   context.CancelFunc
 }
 
-func (s *Service) selectPrices(ctx context.Context, cloud *gcp.Cloud, m catalog.Machine, regions []string) planner.Prices {
+func (s *Service) selectPrices(ctx context.Context, cloud *gcp.Cloud, m catalog.Machine, regions []string) snapshot.Prices {
 	table, failure, renewing := s.currentPrices(ctx, cloud)
 	if renewing != nil && !s.youngerThan(table, pricesFreshFor) {
 		// The wait ends with half of the plan's time, which may yet search for alternatives.
@@ -55,9 +56,9 @@ func (s *Service) selectPrices(ctx context.Context, cloud *gcp.Cloud, m catalog.
 		if failure == nil {
 			failure = &evidence.Failure{Cause: evidence.CauseTimedOut, Message: "The price table was not fetched in time.", Remedy: "Try again."}
 		}
-		return planner.Prices{Failure: failure}
+		return snapshot.Prices{Failure: failure}
 	}
-	prices := planner.Prices{FetchedAt: table.FetchedAt}
+	prices := snapshot.Prices{FetchedAt: table.FetchedAt}
 	for _, region := range regions {
 		prices.Rows = append(prices.Rows, table.Select(m, region)...)
 	}
@@ -96,7 +97,7 @@ func (s *Service) renewPrices(ctx context.Context, cloud *gcp.Cloud) {
 			s.prices.table = table
 		}
 		s.prices.mu.Unlock()
-		if fetched, err := price.Fetch(ctx, cloud.Client(), s.Now()); err != nil {
+		if fetched, err := advice.FetchPrices(ctx, cloud.Client(), s.Now()); err != nil {
 			failure = priceFailure(err)
 		} else {
 			table = fetched

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/obtain/advice"
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/input"
@@ -19,6 +18,7 @@ import (
 	"example.com/obtain/internal/times"
 	"example.com/obtain/internal/trend"
 	"example.com/obtain/plan"
+	"example.com/obtain/planner/snapshot"
 )
 
 const (
@@ -143,9 +143,9 @@ func readRecord(r evidence.Record, analysis any) (request asked, ask trend.Ask, 
 }
 
 func (points pointsByQuestion) addSignals(r evidence.Record) error {
-	var found advice.Signals
+	var found snapshot.Signals
 	request, ask, err := readRecord(r, &found)
-	for path, model := range map[catalog.Path]*advice.Model{catalog.Spot: found.Models.Spot, catalog.FlexStart: found.Models.FlexStart} {
+	for path, model := range map[catalog.Path]*snapshot.Model{catalog.Spot: found.Models.Spot, catalog.FlexStart: found.Models.FlexStart} {
 		if model == nil {
 			continue
 		}
@@ -164,7 +164,7 @@ func (points pointsByQuestion) addSignals(r evidence.Record) error {
 }
 
 func (points pointsByQuestion) addWindows(r evidence.Record) error {
-	var found advice.CalendarOffers
+	var found snapshot.CalendarOffers
 	request, ask, err := readRecord(r, &found)
 	span := request.Specs.Spec.TimeRangeSpec
 	if span.StartTimeNotEarlierThan.Sub(r.ObservedAt) > time.Hour {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -20,8 +21,10 @@ import (
 
 // Verification describes a bundle that is intact.
 type Verification struct {
-	// Replayed is false when another planner version made the plan.
+	// Replayed is false when another planner version made the plan, and this one
+	// reaches another result. Difference then says where.
 	Replayed   bool              `json:"replayed"`
+	Difference string            `json:"difference,omitempty"`
 	Plan       bundle.Heading    `json:"plan"`
 	Checkpoint ledger.Checkpoint `json:"checkpoint"`
 	Records    int               `json:"records"`
@@ -49,16 +52,21 @@ func Verify(ctx context.Context, file, publicKeys []byte) (Verification, error) 
 		return Verification{}, err
 	}
 	v := Verification{
-		Replayed: contents.Seal.PlannerVersion == planner.Version,
-		Plan:     contents.Plan, Checkpoint: contents.Checkpoint, Records: len(contents.Records), NewerRecords: contents.NewerRecords,
+		Plan: contents.Plan, Checkpoint: contents.Checkpoint, Records: len(contents.Records), NewerRecords: contents.NewerRecords,
 	}
 	for _, r := range contents.Records {
 		v.Exchanges += len(r.Exchanges)
 	}
-	if v.Replayed {
-		if err := replay(ctx, b, contents); err != nil {
-			return Verification{}, err
-		}
+	err = replay(ctx, b, contents)
+	switch fault, differs := errors.AsType[*bundle.Fault](err); {
+	case differs && contents.Seal.PlannerVersion == planner.Version:
+		return Verification{}, fault.Reason.Errorf("the bundle is intact, but does not follow from its evidence: %s", fault.Message)
+	case differs:
+		v.Difference = fault.Message
+	case err != nil:
+		return Verification{}, err
+	default:
+		v.Replayed = true
 	}
 	return v, nil
 }
@@ -90,6 +98,8 @@ func replay(ctx context.Context, b *bundle.Bundle, contents *bundle.Contents) er
 			return err
 		}
 	}
+	// Who made the plan is no part of its result.
+	result.Plan.PlannerVersion, result.Plan.PlannerBuild = contents.Plan.PlannerVersion, contents.Plan.PlannerBuild
 	return compare(b.Plan, result.Plan, bundle.ReplayPlanDiffers, "plan")
 }
 
@@ -101,7 +111,7 @@ func compare(sealed string, replayed any, reason bundle.Reason, name string) err
 	}
 	var have, want any
 	_, _ = json.Unmarshal([]byte(sealed), &have), json.Unmarshal(data, &want) // Both are known to be JSON.
-	return reason.Errorf("the bundle is intact, but does not follow from its evidence: %s", difference(name, have, want))
+	return reason.Errorf("%s", difference(name, have, want))
 }
 
 // difference describes the first place at which two JSON values differ.

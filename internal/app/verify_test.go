@@ -123,11 +123,20 @@ func TestAResignedBundleFailsOnReplay(t *testing.T) {
 	}
 }
 
-func TestAnotherPlannerVersionIsIntactButNotReplayed(t *testing.T) {
+func TestAnotherPlannerVersionIsReplayedToo(t *testing.T) {
 	s := harness.New(t, simulator.Demo()).Service
-	v, err := verifyForged(t, s.Store, sealPlan(t, s, twoZoneJob).ID, func(f *forgery) { f.plan.PlannerVersion = "another" })
-	if err != nil || v.Replayed || v.Plan.PlannerVersion != "another" {
-		t.Errorf("got %+v, %v", v, err)
+	id := sealPlan(t, s, twoZoneJob).ID
+	another := func(f *forgery) { f.plan.PlannerVersion, f.plan.PlannerBuild = "another", "5ca1ab1e" }
+
+	if v, err := verifyForged(t, s.Store, id, another); err != nil || !v.Replayed || v.Difference != "" {
+		t.Errorf("with the same result: got %+v, %v", v, err)
+	}
+	v, err := verifyForged(t, s.Store, id, func(f *forgery) { another(f); f.plan.Recommendation.Path = catalog.Spot })
+	if err != nil || v.Replayed || v.Plan.PlannerBuild != "5ca1ab1e" || !strings.HasPrefix(v.Difference, "plan.recommendation.path") {
+		t.Errorf("with another result: got %+v, %v", v, err)
+	}
+	if v, err := verifyForged(t, s.Store, id, func(f *forgery) { f.plan.PlannerBuild = "5ca1ab1e" }); err != nil || !v.Replayed {
+		t.Errorf("from another build of this version: got %+v, %v", v, err)
 	}
 }
 

@@ -1,7 +1,8 @@
 package gcp
 
 import (
-	"maps"
+	"encoding/json"
+	"iter"
 	"slices"
 	"strings"
 
@@ -15,48 +16,47 @@ const PageSize uint32 = 500
 // of a process's first reply.
 func Prepare() { new(computepb.Region).ProtoReflect().Descriptor().Fields().Len() }
 
-type warned interface{ GetWarning() *computepb.Warning }
-
-type page[S warned] interface {
-	warned
-	GetKind() string
-	GetItems() map[string]S
-	GetUnreachables() []string
-}
-
-// Pages reads an aggregated listing page by page, since only a page says which
-// zones it could not reach. It takes an iterator's InternalFetch and Response.
-// What was reached is visited even when the result is a failure.
-func Pages[P any, S warned](method Method, fetch func(int, string) ([]P, string, error), response *any, visit func(zone string, scope S)) error {
+// Scopes reads an aggregated listing. Visit takes each scope, and returns its
+// name and its warning. What was reached is visited even when the result is a
+// failure.
+func Scopes[S any](c Client, scopes iter.Seq2[S, error], visit func(S) (string, *computepb.Warning)) error {
+	partial := func(code string) bool { return code == "UNREACHABLE" || code == "PARTIAL_SUCCESS" }
 	var missed []string
-	miss := func(name string, w warned) {
-		if code := w.GetWarning().GetCode(); code == "UNREACHABLE" || code == "PARTIAL_SUCCESS" {
-			missed = append(missed, name)
-		}
-	}
-	for token, first := "", true; first || token != ""; first = false {
-		var err error
-		if _, token, err = fetch(0, token); err != nil {
+	empty := true
+	for scope, err := range scopes {
+		if err != nil {
 			return err
 		}
-		p, _ := (*response).(page[S])
-		if p.GetKind() == "" && len(p.GetItems())+len(p.GetUnreachables()) == 0 && first && token == "" {
-			return method.Unreadable("it is no listing")
+		empty = false
+		if name, warning := visit(scope); partial(warning.GetCode()) {
+			missed = append(missed, Name(name))
 		}
-		for _, key := range slices.Sorted(maps.Keys(p.GetItems())) {
-			visit(Name(key), p.GetItems()[key])
-			miss(Name(key), p.GetItems()[key])
+	}
+	// The iterator yields only scopes. What a page says of itself is in its reply.
+	var page struct {
+		Kind         string
+		Unreachables []string
+		Warning      struct{ Code string }
+	}
+	warned := false
+	for _, exchange := range c.tap.exchanges {
+		if err := json.Unmarshal(exchange.ResponseBody.Bytes, &page); err != nil {
+			return err
 		}
-		for _, link := range p.GetUnreachables() {
+		for _, link := range page.Unreachables {
 			missed = append(missed, Name(link))
 		}
-		if len(missed) == 0 {
-			miss("every zone", p)
-		}
+		warned = warned || partial(page.Warning.Code)
 	}
-	if len(missed) == 0 {
-		return nil
+	method := c.tap.call.Method
+	switch {
+	case len(missed) > 0:
+		slices.Sort(missed)
+		return method.Incomplete(strings.TrimSuffix(sentence("Google could not reach "+strings.Join(slices.Compact(missed), ", ")), "."))
+	case empty && page.Kind == "" && len(c.tap.exchanges) == 1:
+		return method.Unreadable("it is no listing")
+	case warned:
+		return method.Incomplete("Google could not reach every zone")
 	}
-	slices.Sort(missed)
-	return method.Incomplete(strings.TrimSuffix(sentence("Google could not reach "+strings.Join(slices.Compact(missed), ", ")), "."))
+	return nil
 }

@@ -54,8 +54,16 @@ func Replay(now time.Time, records []evidence.Record) *Session {
 			recorded[exchange.Question] = exchange
 		}
 	}
+	return Offline(now, func(request evidence.Exchange) (evidence.Exchange, bool) {
+		exchange, ok := recorded[request.Question]
+		return exchange, ok
+	})
+}
+
+// Offline answers each request with what find has for it, and calls nobody.
+func Offline(now time.Time, find func(request evidence.Exchange) (evidence.Exchange, bool)) *Session {
 	answer := func(_ context.Context, q *question) evidence.Exchange {
-		if exchange, ok := recorded[q.exchange.Question]; ok {
+		if exchange, ok := find(q.exchange); ok {
 			return exchange
 		}
 		return q.unanswered(&evidence.Failure{Cause: evidence.CauseIncomplete, Message: "The recording has no reply to " + q.Method.Name + "."}, now)

@@ -219,7 +219,7 @@ func TestAListingThatNeverEndsIsCutOff(t *testing.T) {
 			return err
 		}
 		list := client.AggregatedList(ctx, &computepb.AggregatedListReservationsRequest{Project: "acme-ml"})
-		return gcp.Pages(call.Method, list.InternalFetch, &list.Response, func(string, *computepb.ReservationsScopedList) {})
+		return gcp.Scopes(c, list.All(), func(scope compute.ReservationsScopedListPair) (string, *computepb.Warning) { return scope.Key, nil })
 	})
 	if !failure.Has(evidence.CauseIncomplete) || len(exchanges) != gcp.MaxPages {
 		t.Errorf("got %v after %d pages", failure, len(exchanges))

@@ -10,7 +10,7 @@ import (
 	"example.com/obtain/catalog"
 	sim "example.com/obtain/internal/simulator"
 	"example.com/obtain/plan"
-	"example.com/obtain/planner"
+	"example.com/obtain/planner/decide"
 )
 
 func offered(alternatives []plan.Alternative) (all []string) {
@@ -165,8 +165,8 @@ func TestTheSearchStaysWithinItsBudgetOfCalls(t *testing.T) {
 	// usages; quota, history and calendar in each region; Spot, Flex-Start and calendar in each zone.
 	const own = 9 + 3*regions + 3*zones
 	search := s.Cloud.Count() - s.Cloud.Count(sim.SKUsList) - own
-	if search > planner.AlternativeCalls || search < planner.AlternativeCalls*3/4 {
-		t.Errorf("the search took %d calls, want close to its budget of %d and no more", search, planner.AlternativeCalls)
+	if search > decide.AlternativeCalls || search < decide.AlternativeCalls*3/4 {
+		t.Errorf("the search took %d calls, want close to its budget of %d and no more", search, decide.AlternativeCalls)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	sim "example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/planner"
+	"example.com/obtain/planner/snapshot"
 )
 
 // record plans on a cloud with every kind of reply in it.
@@ -43,7 +44,9 @@ func record(f *testing.F, fields string) recording {
 	if faults := yamldoc.Decode([]byte(body(fields+central+", reservationProjects: [owner]")), &in.Request); len(faults) > 0 {
 		f.Fatal(faults)
 	}
-	noPrices := func(context.Context, catalog.Machine, []string) planner.Prices { return planner.Prices{FetchedAt: now} }
+	noPrices := func(context.Context, catalog.Machine, []string) snapshot.Prices {
+		return snapshot.Prices{FetchedAt: now}
+	}
 	result, err := planner.Plan(f.Context(), planner.Sources{Google: google.Session(gcp.SessionOptions{Now: now}), Prices: noPrices}, in)
 	if err != nil {
 		f.Fatal(err)

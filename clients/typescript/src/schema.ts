@@ -697,8 +697,10 @@ export interface components {
              */
             createdAt: string;
             origin: components["schemas"]["Origin"];
-            /** @description The code and catalog that decided. Only the same version can replay the plan. */
+            /** @description The version of the rules and catalog that decided. Every build of that version replays the plan. */
             plannerVersion: string;
+            /** @description The revision that the program was built from, where that is known. */
+            plannerBuild?: string;
             /** @description Who asked: an email, `token:NAME`, or `local` where there is no sign-in. */
             caller?: string;
             /** @description The plan that this one re-checks. */

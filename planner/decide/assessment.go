@@ -1,0 +1,115 @@
+package decide
+
+import (
+	"slices"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/plan"
+	"example.com/obtain/planner/snapshot"
+)
+
+// assessment is a scope with every path judged.
+type assessment struct {
+	*scope
+	survey  *snapshot.Survey
+	regions []*region
+	held    []plan.Held
+
+	// options has each path's, the best first. A path with nowhere to point to
+	// has none: a reservation or a window that may exist is no plan.
+	options map[catalog.Path][]*option
+
+	// The rest is the same verdicts, as a plan shows them.
+	reservation  plan.Judgement
+	paths        plan.Paths
+	calendar     *plan.Calendar
+	windows      []plan.Window
+	zoneStatuses map[string]plan.ZoneStatus
+	zoneDetails  map[string]string
+}
+
+// region is a scope's zones in one region, with the answers about them.
+type region struct {
+	snapshot.Region
+	name  string
+	zones []string
+	quota regionQuota
+}
+
+// option is one way to run the request: one path in one zone.
+type option struct {
+	path catalog.Path
+	zone string
+	// Judgement weighs both supply and quota.
+	plan.Judgement
+	// supply says whether the hardware is there, whatever the quota.
+	supply plan.Judgement
+	quota  plan.Quota
+	// start is known for a window, and estimated for Flex-Start. actBy is the
+	// last moment to book or apply. A design has neither.
+	start, actBy time.Time
+	cost         *plan.Cost
+	// held are the reservations that it runs on, wholly or in part.
+	held []plan.Held
+}
+
+func (o *option) region() string { return catalog.RegionOf(o.zone) }
+
+// join puts a scope together with its survey, and judges no path yet.
+func (s *scope) join() *assessment {
+	a := &assessment{scope: s, survey: s.snap.Surveys[s.key], held: s.matchReservations(), options: map[catalog.Path][]*option{}}
+	for _, name := range catalog.RegionsOf(s.zones) {
+		answers := a.survey.Regions[name]
+		quota := regionQuota{name: name, rows: answers.Quotas, caps: s.snap.Caps, limits: a.survey.Limits, usage: a.survey.Usage}
+		a.regions = append(a.regions, &region{answers, name, catalog.ZonesIn(name, s.zones), quota})
+	}
+	return a
+}
+
+func (s *scope) assess() *assessment {
+	a := s.join()
+	a.judgeReservations()
+	for _, path := range plan.Provisioning {
+		*a.paths.Of(path) = a.judgeProvisioning(path)
+	}
+	a.judgeCalendar()
+	return a
+}
+
+// offer adds an option after the path's others.
+func (a *assessment) offer(o *option) {
+	if !a.spec.IsJob() {
+		o.start, o.actBy = time.Time{}, time.Time{}
+	}
+	a.options[o.path] = append(a.options[o.path], o)
+}
+
+// best returns a path's best option, or nil.
+func (a *assessment) best(path catalog.Path) *option {
+	if options := a.options[path]; len(options) > 0 {
+		return options[0]
+	}
+	return nil
+}
+
+// viable reports whether a path can serve the request.
+func (a *assessment) viable(path catalog.Path) bool {
+	best := a.best(path)
+	return best != nil && best.Verdict == plan.Viable
+}
+
+// regionOf returns the region of a location of the scope.
+func (a *assessment) regionOf(location string) *region {
+	name := catalog.RegionOf(location)
+	return a.regions[slices.IndexFunc(a.regions, func(r *region) bool { return r.name == name })]
+}
+
+// weigh gives the worse verdict of supply and quota, with the reasons of both.
+func weigh(supply, quota plan.Judgement) plan.Judgement {
+	deciding, other := supply, quota
+	if quota.Verdict.Compare(supply.Verdict) > 0 {
+		deciding, other = quota, supply
+	}
+	return plan.Judgement{Verdict: deciding.Verdict, Reasons: slices.Concat(deciding.Reasons, other.Reasons), Evidence: cite(supply.Evidence, quota.Evidence)}
+}

@@ -1,0 +1,123 @@
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+	"example.com/obtain/planner/snapshot"
+)
+
+// judgeCalendar puts every allowed zone of a job among the windows or among the
+// zone statuses, and ranks the windows.
+func (a *assessment) judgeCalendar() {
+	a.windows, a.zoneStatuses, a.zoneDetails = []plan.Window{}, map[string]plan.ZoneStatus{}, map[string]string{}
+	if !a.spec.IsJob() {
+		return
+	}
+	a.calendar = &plan.Calendar{
+		ReservedHours: 24 * a.reservedDays(), NoticeHours: int(a.spec.Shape.CalendarLimits().Notice / time.Hour), EarliestStart: a.earliestWindow(),
+	}
+	if refusal := a.ruledOut(catalog.Calendar); refusal != nil {
+		a.calendar.Judgement = *refusal
+		a.leaveUnasked(refusal.Deciding())
+		return
+	}
+	var cited []string
+	for _, r := range a.regions {
+		cited = append(cited, r.Calendar.ID)
+		for _, zone := range r.zones {
+			status, detail := a.readZone(r, zone)
+			if status == plan.Recommended {
+				a.windows = append(a.windows, a.window(r, r.Calendar.Found.Zones[zone]))
+				continue
+			}
+			a.zoneStatuses[zone] = status
+			if detail != "" {
+				a.zoneDetails[zone] = detail
+			}
+		}
+	}
+	slices.SortFunc(a.windows, func(a, b plan.Window) int {
+		return cmp.Or(a.StartTime.Compare(b.StartTime), plan.CompareHeadroom(a.Quota, b.Quota), cmp.Compare(a.Zone, b.Zone))
+	})
+	for i := range a.windows {
+		a.windows[i].Rank = i + 1
+	}
+	if len(a.windows) == 0 {
+		a.calendar.Judgement = a.judgeNoWindow()
+		a.calendar.Evidence = cited
+		return
+	}
+	best := a.judgeWindow(a.bestWindow())
+	a.offer(best)
+	a.calendar.Judgement, a.calendar.Cost = best.Judgement, best.cost
+}
+
+// leaveUnasked gives every zone the status that follows from ruling calendar mode out.
+func (a *assessment) leaveUnasked(why plan.Reason) {
+	statuses := map[plan.ReasonCode]plan.ZoneStatus{
+		plan.ReasonNotOffered: plan.NotSupported, plan.ReasonNotAllowed: plan.NotAsked, plan.ReasonBeyondHorizon: plan.StatusUnknown,
+	}
+	for _, zone := range a.zones {
+		a.zoneStatuses[zone] = cmp.Or(statuses[why.Code], plan.ConditionsNotMet)
+		if a.spec.Shape.Offers(catalog.Calendar) && a.spec.Allows(catalog.Calendar) {
+			a.zoneDetails[zone] = "Google was not asked. " + why.Message
+		}
+	}
+}
+
+// readZone returns Recommended only for a window that can be booked and used.
+func (a *assessment) readZone(r *region, zone string) (plan.ZoneStatus, string) {
+	offer, asked := r.Calendar.Found.Zones[zone]
+	other := offer.Of(zone)
+	switch {
+	case !asked && (r.Calendar.Found.Of(zone).Status == plan.NotSupported || a.lacks(a.spec.Shape.Machine, zone)):
+		return plan.NotSupported, r.Calendar.Found.Of(zone).Details
+	case !asked:
+		return plan.TooSoonToBook, ""
+	case offer.Failure != nil:
+		return plan.StatusUnknown, offer.Failure.Error()
+	case offer.Zone() == zone:
+		return a.checkWindow(offer)
+	case slices.Contains([]plan.ZoneStatus{plan.NoCapacity, plan.ConditionsNotMet, plan.NotSupported}, other.Status):
+		return other.Status, other.Details
+	case other.Status == plan.Recommended:
+		return plan.StatusUnknown, "Google says that the zone has room, but gave no times for it."
+	}
+	return plan.StatusUnknown, "Google's answer says nothing of this zone."
+}
+
+func (a *assessment) checkWindow(offer snapshot.Offer) (plan.ZoneStatus, string) {
+	from := "Google's window starts at " + times.Format(offer.StartTime)
+	switch {
+	case offer.StartTime.Before(a.earliestWindow()):
+		return plan.TooSoonToBook, fmt.Sprintf("%s, before the earliest usable start, %s.", from, times.Format(a.earliestWindow()))
+	case offer.StartTime.After(a.spec.MustStartBy()):
+		return plan.ConditionsNotMet, from + ", too late for the deadline."
+	case offer.EndTime.Sub(offer.StartTime) < a.spec.Duration:
+		return plan.ConditionsNotMet, from + ", and is shorter than the job."
+	}
+	return plan.Recommended, ""
+}
+
+func (a *assessment) window(r *region, offer snapshot.Offer) plan.Window {
+	shape := a.spec.Shape
+	path := catalog.OnDemand
+	if !shape.Draws()[0].Standard.Exists() {
+		path = catalog.Spot
+	}
+	q, cited := r.quota.judge(shape.Machine, shape.Nodes, path)
+	return plan.Window{
+		Region: r.name, Zone: offer.Zone(), StartTime: offer.StartTime, EndTime: offer.EndTime,
+		DurationHours: a.spec.Duration.Hours(), CapacitySignal: plan.Recommended,
+		BookBy: offer.StartTime.Add(-shape.CalendarLimits().Notice),
+		// Google may round a start up to the hour.
+		AtEarliest: offer.StartTime.Sub(a.earliestWindow()) < time.Hour && a.earliestWindow().After(a.spec.NotBefore),
+		Quota:      q, Cost: a.cost(r, catalog.Calendar, offer.EndTime.Sub(offer.StartTime)), Evidence: cite([]string{r.Calendar.ID}, cited),
+	}
+}

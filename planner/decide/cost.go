@@ -1,0 +1,64 @@
+package decide
+
+import (
+	"fmt"
+	"time"
+
+	"example.com/obtain/advice/price"
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+)
+
+// stalePrice is how long after its interval a Spot price still counts.
+const stalePrice = 30 * times.Day
+
+// cost prices all the nodes for some time. It is nil for an alternative, whose
+// prices are not read.
+func (a *assessment) cost(r *region, path catalog.Path, billed time.Duration) *plan.Cost {
+	if a.survey.Prices == nil {
+		return nil
+	}
+	var cost plan.Cost
+	if path == catalog.Spot && a.spec.Shape.HasSpotHistory() {
+		cost = a.spotPrice(r)
+	} else {
+		cost = a.listPrice(r, path)
+	}
+	if cost.Known() {
+		cost.Hourly *= plan.Money(a.spec.Shape.Nodes)
+		cost.Total = cost.Hourly*plan.Money(billed/time.Hour) + cost.Hourly*plan.Money(billed%time.Hour/time.Second)/3600
+		cost.BilledHours = billed.Hours()
+	}
+	return &cost
+}
+
+func (a *assessment) listPrice(r *region, path catalog.Path) plan.Cost {
+	cost := plan.Cost{Evidence: []string{a.survey.Prices.ID}}
+	hourly, err := price.Hourly(a.survey.Prices.Found.Rows, a.spec.Shape.Machine, r.name, path)
+	switch {
+	case a.survey.Prices.Failure != nil:
+		cost.Unknown = "There is no price table."
+	case err != nil:
+		cost.Unknown = fmt.Sprintf("There is no list price: %v.", err)
+	default:
+		cost.Hourly = hourly
+	}
+	return cost
+}
+
+func (a *assessment) spotPrice(r *region) plan.Cost {
+	if r.History == nil {
+		return plan.Cost{Unknown: "The Spot price history was not read."}
+	}
+	cost := plan.Cost{Unknown: "Google has no recent Spot price for this machine here.", Evidence: []string{r.History.ID}}
+	if r.History.Failure != nil {
+		cost.Unknown = "The Spot price history could not be read."
+	}
+	for _, point := range r.History.Found.Prices {
+		if !point.StartTime.After(a.Now) && a.Now.Sub(point.EndTime) < stalePrice {
+			cost.Unknown, cost.Hourly = "", point.Hourly
+		}
+	}
+	return cost
+}

@@ -1,0 +1,66 @@
+package decide
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+)
+
+// TimeToAct is left between a plan and the last moment to book its window.
+const TimeToAct = 30 * time.Minute
+
+func (s *scope) reservedDays() int { return int((s.spec.Duration + times.Day - 1) / times.Day) }
+
+// earliestWindow is the first start that can still be booked.
+func (s *scope) earliestWindow() time.Time {
+	return plan.Later(s.Now.Add(s.spec.Shape.CalendarLimits().Notice+TimeToAct), s.spec.NotBefore)
+}
+
+// horizon is the last start that calendar mode shows.
+func (s *scope) horizon() time.Time { return s.Now.Add(s.spec.Shape.CalendarLimits().Horizon) }
+
+// open reports whether a path is worth asking Google about.
+func (s *scope) open(path catalog.Path) bool { return s.ruledOut(path) == nil }
+
+// ruledOut returns the judgement of a path that needs no probe to refuse: the
+// request excludes it, Google does not sell it, or one of its limits is broken.
+func (s *scope) ruledOut(path catalog.Path) *plan.Judgement {
+	spec, shape := s.spec, s.spec.Shape
+	switch {
+	case !shape.Offers(path):
+		return new(plan.Judge(plan.NotOffered, plan.ReasonNotOffered, "%s is not offered for %s.", path.Title(), shape.MachineType))
+	case !spec.Allows(path):
+		return new(plan.Judge(plan.Blocked, plan.ReasonNotAllowed, "The request's allowedPaths leave %s out.", path.Title()))
+	case len(s.zones) == 0 && len(s.ExcludedZones) > 0:
+		return new(plan.Judge(plan.Blocked, plan.ReasonStockedOut, "Every allowed zone has been reported stocked out."))
+	case len(s.zones) == 0:
+		return new(plan.Judge(plan.NotOffered, plan.ReasonNotOffered, "Google lists %s in none of the project's ordinary zones.", shape.MachineType))
+	case path == catalog.FlexStart && spec.Duration > catalog.FlexMaxRun:
+		return new(plan.Judge(plan.Blocked, plan.ReasonTooLong, "Flex-Start runs for at most %s, and the request is for %s.",
+			times.FormatDuration(catalog.FlexMaxRun), times.FormatDuration(spec.Duration)))
+	case path == catalog.Calendar:
+		return s.beyondCalendar()
+	}
+	return nil
+}
+
+func (s *scope) beyondCalendar() *plan.Judgement {
+	shape, limits := s.spec.Shape, s.spec.Shape.CalendarLimits()
+	switch {
+	case s.reservedDays() > catalog.CalendarMaxDays:
+		return new(plan.Judge(plan.Blocked, plan.ReasonTooLong, "Calendar mode reserves at most %d days, and the job needs %d.", catalog.CalendarMaxDays, s.reservedDays()))
+	case limits.ChipSizes != nil && !slices.Contains(limits.ChipSizes, shape.AcceleratorCount):
+		return new(plan.Judge(plan.Blocked, plan.ReasonSizeNotSold, "Calendar mode does not sell %d chips at once; the nearest is %s.",
+			shape.AcceleratorCount, catalog.Either(catalog.Neighbours(limits.ChipSizes, shape.AcceleratorCount), strconv.Itoa)))
+	case limits.MaxNodes > 0 && shape.Nodes > limits.MaxNodes:
+		return new(plan.Judge(plan.Blocked, plan.ReasonSizeNotSold, "Calendar mode sells at most %d VMs at once, and the job needs %d.", limits.MaxNodes, shape.Nodes))
+	case s.spec.Earliest().After(s.horizon()):
+		return new(plan.Judge(plan.Unknown, plan.ReasonBeyondHorizon, "Google shows availability only %s ahead; plan again after %s.",
+			times.FormatDuration(limits.Horizon), times.Format(s.spec.Earliest().Add(-limits.Horizon))))
+	}
+	return nil
+}

@@ -1,0 +1,173 @@
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+)
+
+// MaxReservations is the most that a plan lists, usable ones first. All of them
+// count, and all are in the evidence.
+const MaxReservations = 100
+
+// matchReservations lists those that the request can use, then the near misses.
+func (s *scope) matchReservations() []plan.Held {
+	var own, shared, unusable []plan.Held
+	for _, holdings := range s.snap.Holdings {
+		for _, r := range holdings.Found {
+			if !resembles(r, s.spec.Shape.Machine) {
+				continue
+			}
+			held := heldFor(r, s.spec)
+			held.Evidence = []string{holdings.ID}
+			if held.Usable && !slices.Contains(s.zones, held.Zone) {
+				held.Usable, held.Mismatch = false, fmt.Sprintf("It is in %s, outside the allowed zones.", held.Zone)
+			} else if held.Usable && s.slots(held) == 0 {
+				held.Usable, held.Mismatch = false, fmt.Sprintf("Its %d free chips are fewer than one slice.", held.Free)
+			}
+			switch {
+			case !held.Usable:
+				unusable = append(unusable, held)
+			case held.Shared:
+				shared = append(shared, held)
+			default:
+				own = append(own, held)
+			}
+		}
+	}
+	all := []plan.Held{}
+	for _, group := range [][]plan.Held{own, shared, unusable} {
+		slices.SortStableFunc(group, func(a, b plan.Held) int { return cmp.Compare(b.Free, a.Free) })
+		all = append(all, group...)
+	}
+	return all
+}
+
+// slots is how many of the request's nodes a reservation has room for. A TPU
+// slice cannot be split between reservations.
+func (s *scope) slots(held plan.Held) int {
+	shape, free := s.spec.Shape, held.Free
+	if held.Unit == "chips" {
+		free /= shape.AcceleratorsPerNode
+	}
+	return free - free%shape.NodesPerSlice()
+}
+
+// fill takes usable reservations in a zone that last from a start to the job's
+// end, until they hold the request. It returns the nodes that they hold.
+func (s *scope) fill(from []plan.Held, zone string, start time.Time) (nodes int, taken []plan.Held) {
+	for _, held := range from {
+		lasts := !held.StartTime.After(start) && (held.EndTime.IsZero() || !held.EndTime.Before(start.Add(s.spec.Duration)))
+		if held.Usable && held.Zone == zone && lasts && nodes < s.spec.Shape.Nodes {
+			nodes, taken = nodes+s.slots(held), append(taken, held)
+		}
+	}
+	return min(nodes, s.spec.Shape.Nodes), taken
+}
+
+// credit returns the On-Demand nodes that need no new quota, and the
+// reservations that hold them. Google counts a project's own reservations as
+// quota in use from the moment that they begin.
+func (a *assessment) credit(r *region, path catalog.Path) (nodes int, held []plan.Held) {
+	if path != catalog.OnDemand || !a.spec.Allows(catalog.Reservation) {
+		return 0, nil
+	}
+	counted := slices.DeleteFunc(slices.Clone(a.held), func(h plan.Held) bool { return h.Shared || !h.StartTime.IsZero() })
+	for _, zone := range r.zones {
+		if n, taken := a.fill(counted, zone, a.spec.Earliest()); n > nodes {
+			nodes, held = n, taken
+		}
+	}
+	return nodes, held
+}
+
+// judgeReservations looks for reservations in one zone that hold the whole
+// request, from now or from the start of a future one.
+func (a *assessment) judgeReservations() {
+	if refusal := a.ruledOut(catalog.Reservation); refusal != nil {
+		a.reservation = *refusal
+		return
+	}
+	var covers []*option
+	for _, anchor := range a.held {
+		start := plan.Later(a.spec.Earliest(), anchor.StartTime)
+		if !anchor.Usable || slices.ContainsFunc(covers, func(o *option) bool { return o.zone == anchor.Zone && o.start.Equal(start) }) {
+			continue
+		}
+		if nodes, held := a.fill(a.held, anchor.Zone, start); nodes == a.spec.Shape.Nodes {
+			covers = append(covers, a.judgeCover(anchor.Zone, start, held))
+		}
+	}
+	if len(covers) == 0 {
+		a.reservation = a.judgeUncovered()
+		return
+	}
+	best := slices.MinFunc(covers, func(a, b *option) int {
+		return cmp.Or(a.Verdict.Compare(b.Verdict), a.start.Compare(b.start), cmp.Compare(a.zone, b.zone))
+	})
+	a.offer(best)
+	a.reservation = best.Judgement
+}
+
+func (a *assessment) judgeCover(zone string, start time.Time, held []plan.Held) *option {
+	shape := a.spec.Shape
+	o := &option{path: catalog.Reservation, zone: zone, start: start, actBy: a.spec.MustStartBy(), held: held}
+	var cited []string
+	// VMs on a shared reservation are charged to the quota of whoever runs them.
+	charged := shape.Nodes
+	for _, h := range held {
+		cited = cite(cited, h.Evidence)
+		if last := h.EndTime.Add(-a.spec.Duration); !h.EndTime.IsZero() && last.Before(o.actBy) {
+			o.actBy = last
+		}
+		if !h.Shared || h.Calendar && shape.AcceleratorType != "" {
+			charged -= a.slots(h)
+		}
+	}
+	var when string
+	if a.spec.IsJob() && (start.After(a.Now) || o.actBy.Before(a.spec.MustStartBy())) {
+		when = fmt.Sprintf(" Start between %s and %s.", times.Format(start), times.Format(o.actBy))
+	}
+	o.supply = plan.Judge(plan.Viable, plan.ReasonCovered, "The %s in %s can hold all %s.%s", describeHeld(held), zone, catalog.Count(shape.Nodes, "nodes"), when)
+	o.supply.Evidence = cited
+	o.Judgement = o.supply
+
+	if hasStandardQuota := shape.Uncatalogued || shape.Draws()[0].Standard.Exists(); charged > 0 && hasStandardQuota {
+		o.quota, cited = a.regionOf(zone).quota.judge(shape.Machine, charged, catalog.Reservation)
+		o.Judgement = weigh(o.supply, judgeQuota(o.quota, cited, o.region(), "VMs on a shared reservation need quota of their own. "))
+	}
+	return o
+}
+
+// judgeUncovered tells "there is none" from "there may be one".
+func (a *assessment) judgeUncovered() plan.Judgement {
+	j := plan.Judgement{Verdict: plan.Unknown}
+	for _, holdings := range a.snap.Holdings {
+		j.Evidence = append(j.Evidence, holdings.ID)
+		if failure := holdings.Failure; failure != nil {
+			j.Reasons = append(j.Reasons, plan.Reason{Code: plan.ReasonFailed(failure), Message: fmt.Sprintf(
+				"The reservations of %s could not all be checked. %s", holdings.Project, failure.Error())})
+			continue
+		}
+		for _, r := range holdings.Found {
+			if slices.Contains(a.zones, r.Zone) && mightServe(r, a.spec) && len(j.Reasons) < MaxReservations {
+				j.Reasons = append(j.Reasons, plan.Reason{Code: plan.ReasonReservationInDoubt, Message: fmt.Sprintf("Reservation %s might serve. %s", r.Name, r.Mismatch)})
+			}
+		}
+	}
+	if len(j.Reasons) > 0 {
+		return j
+	}
+	none := plan.Judge(plan.Blocked, plan.ReasonNoReservation, "No reservation in the allowed zones has room for this shape.")
+	if len(a.held) > 0 && a.held[0].Usable {
+		none = plan.Judge(plan.Blocked, plan.ReasonReservationTooSmall, "No zone has reservations for all %s at once; %s in %s has room for %d.",
+			catalog.Count(a.spec.Shape.Nodes, "nodes"), a.held[0].Name, a.held[0].Zone, a.slots(a.held[0]))
+	}
+	none.Evidence = j.Evidence
+	return none
+}

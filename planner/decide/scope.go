@@ -1,0 +1,134 @@
+package decide
+
+import (
+	"slices"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/computeclass/design"
+	"example.com/obtain/plan"
+	"example.com/obtain/planner/snapshot"
+)
+
+// scope is one shape in some zones: what was asked, or an alternative to it.
+// It knows what to ask Google, and which paths need no asking.
+type scope struct {
+	knowledge
+	// key names its survey in the snapshot.
+	key   string
+	spec  *plan.Spec
+	zones []string
+	depth depth
+	// tiers are a design's priorities, before they are held against the zones.
+	tiers []plan.Tier
+}
+
+// depth is how much is asked about a scope.
+type depth int
+
+const (
+	quotaOnly depth = iota
+	verdicts
+	// everything adds what the report shows beside the verdicts: history,
+	// prices and the quota of a design's fallbacks.
+	everything
+)
+
+func (k knowledge) scope(key string, spec *plan.Spec, zones []string, depth depth) *scope {
+	s := &scope{knowledge: k, key: key, spec: spec, zones: zones, depth: depth}
+	if depth == everything && !spec.IsJob() {
+		s.tiers = design.Tiers(spec)
+	}
+	return s
+}
+
+// MachineTypes lists those that a plan must find the zones of first.
+func MachineTypes(spec *plan.Spec) []string {
+	names := []string{spec.Shape.MachineType}
+	if !spec.IsJob() {
+		for _, tier := range design.Tiers(spec) {
+			names = append(names, tier.Shape.MachineType)
+		}
+	}
+	return names
+}
+
+// needs asks for the surveys that the snapshot lacks.
+func (k knowledge) needs(scopes ...*scope) snapshot.Needs {
+	var needs snapshot.Needs
+	for _, s := range scopes {
+		if k.snap.Surveys[s.key] == nil {
+			needs.Surveys = append(needs.Surveys, s.query())
+		}
+	}
+	return needs
+}
+
+func (s *scope) query() snapshot.SurveyQuery {
+	machine := s.spec.Shape.Machine
+	q := snapshot.SurveyQuery{Key: s.key, Project: s.spec.Project, Owners: s.spec.ReservationProjects, Machine: machine}
+	if len(s.zones) == 0 {
+		return q
+	}
+	// Cloud Quotas is asked without waiting to learn whether a region's own
+	// list makes it needless: that would cost a round trip.
+	q.Pools, q.Prices = machine.NewerPools(), s.depth == everything
+	for _, tier := range s.tiers {
+		q.Pools = append(q.Pools, tier.Shape.NewerPools()...)
+	}
+	for _, region := range catalog.RegionsOf(s.zones) {
+		q.Regions = append(q.Regions, s.regionQuery(region))
+	}
+	return q
+}
+
+func (s *scope) regionQuery(region string) snapshot.RegionQuery {
+	q := snapshot.RegionQuery{Name: region}
+	if s.depth == quotaOnly {
+		return q
+	}
+	zones := catalog.ZonesIn(region, s.zones)
+	if capacity := s.capacityQuery(region, s.offered(zones)); len(capacity.Zones) > 0 && (capacity.Spot || capacity.FlexStart) {
+		q.Capacity = &capacity
+		q.History = capacity.Spot && s.depth == everything && s.spec.Shape.HasSpotHistory()
+	}
+	if s.spec.IsJob() && s.open(catalog.Calendar) {
+		q.Calendar = new(s.calendarQuery(region, zones))
+	}
+	return q
+}
+
+func (s *scope) capacityQuery(region string, zones []string) snapshot.CapacityQuery {
+	shape := s.spec.Shape
+	// No listing says where a GPU can be attached to an N1; a Spot answer does.
+	locates := shape.Attached() && s.open(catalog.OnDemand)
+	return snapshot.CapacityQuery{
+		Project: s.spec.Project, Region: region, Zones: zones, Shape: shape, Run: s.spec.FlexRun(),
+		Spot:      s.open(catalog.Spot) && !shape.IsTPU() || locates,
+		FlexStart: s.open(catalog.FlexStart),
+		Spread:    !s.spec.IsJob() && len(zones) > 1 && shape.Nodes > 1 && s.spec.Allows(catalog.Spot),
+	}
+}
+
+func (s *scope) calendarQuery(region string, zones []string) snapshot.CalendarQuery {
+	q := snapshot.CalendarQuery{
+		Project: s.spec.Project, Region: region, Zones: zones, RegionZones: s.regionZones(region),
+		Shape: s.spec.Shape, Days: s.reservedDays(),
+		From: s.spec.Earliest(), Earliest: s.earliestWindow(), Latest: s.spec.MustStartBy(),
+	}
+	if q.Latest.After(s.horizon()) {
+		q.Latest = s.horizon()
+	}
+	for _, t := range []time.Time{q.From, q.Earliest, q.Latest} {
+		fromDeadline := s.Request.Deadline != "" && t.Equal(s.spec.MustStartBy()) && !t.Equal(s.horizon())
+		if !fromDeadline && !t.Equal(s.spec.NotBefore) {
+			q.Relative = append(q.Relative, t)
+		}
+	}
+	return q
+}
+
+// offered drops the zones that are known to lack the scope's machine.
+func (s *scope) offered(zones []string) []string {
+	return slices.DeleteFunc(slices.Clone(zones), func(zone string) bool { return s.lacks(s.spec.Shape.Machine, zone) })
+}

@@ -1,0 +1,82 @@
+package decide
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/plan"
+)
+
+// blocked lists a path's options that only quota blocks, the best first. An
+// option's supply is never blocked, so no other cause is possible.
+func (a *assessment) blocked(path catalog.Path) []*option {
+	return slices.DeleteFunc(slices.Clone(a.options[path]), func(o *option) bool { return o.Verdict != plan.Blocked })
+}
+
+// shortfalls lists where quota blocks a provisioning path. A request that a
+// reservation covers is short of nothing.
+func (a *assessment) shortfalls(path catalog.Path) []*option {
+	if a.viable(catalog.Reservation) || !slices.Contains(plan.Provisioning, path) {
+		return nil
+	}
+	return a.blocked(path)
+}
+
+// largestFit is the most nodes, in a size that exists, for which every quota
+// of a provisioning option is known to fit.
+func (a *assessment) largestFit(o *option) int {
+	r, shape := a.regionOf(o.zone), a.spec.Shape
+	credit, _ := a.credit(r, o.path)
+	nodes := credit + sort.Search(shape.Nodes-credit, func(n int) bool {
+		q, _ := r.quota.judge(shape.Machine, n+1, o.path)
+		return q.Status != plan.Fits
+	})
+	if smaller, ok := shape.Resize(nodes); ok {
+		return smaller.Nodes
+	}
+	return 0
+}
+
+// quotaIncreases gives, for each path that quota blocks, the increase that would
+// free its best option. It gives none where the supply is poor, since quota
+// would not bring capacity.
+func (a *assessment) quotaIncreases() []plan.Alternative {
+	found := []plan.Alternative{}
+	for _, path := range a.preference() {
+		blocked := a.blocked(path)
+		if slices.Contains(plan.Provisioning, path) {
+			blocked = a.shortfalls(path)
+		}
+		if i := slices.IndexFunc(blocked, func(o *option) bool { return o.supply.Verdict != plan.Unlikely }); i >= 0 && !a.viable(path) {
+			found = append(found, blocked[i].quotaIncrease())
+		}
+	}
+	return found
+}
+
+// quotaIncrease raises every short quota. The verdict that follows is that of
+// the supply, but no better than unknown while a quota or its usage is unknown.
+func (o *option) quotaIncrease() plan.Alternative {
+	var raises []string
+	certain := true
+	for _, q := range o.quota.All() {
+		switch {
+		case q.Status == plan.Short && q.Usage != nil:
+			raises = append(raises, fmt.Sprintf("%s to %d", q.Metric, q.AskFor))
+		case q.Status == plan.Short:
+			raises, certain = append(raises, fmt.Sprintf("%s to at least %d", q.Metric, q.AskFor)), false
+		case q.Status == plan.QuotaUnknown:
+			certain = false
+		}
+	}
+	verdict := o.supply.Verdict
+	if verdict == plan.Viable && !certain {
+		verdict = plan.Unknown
+	}
+	return plan.Alternative{
+		Kind: plan.QuotaIncrease, Verdict: verdict, Path: o.path, Region: o.region(), Zone: o.zone, Quota: &o.quota, Evidence: o.Evidence,
+		Summary: fmt.Sprintf("Raise %s, for %s in %s. %s", list(raises), o.path.Title(), o.region(), o.supply.Explain()),
+	}
+}

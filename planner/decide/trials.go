@@ -1,0 +1,138 @@
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/plan"
+)
+
+// These bounds keep the search for alternatives within AlternativeCalls.
+const (
+	// AlternativeCalls does not count retries, later pages, or the second call
+	// of a project without alpha access.
+	AlternativeCalls = 120
+
+	otherRegions      = 3
+	otherAccelerators = 2
+	zonesPerRegion    = 4
+)
+
+// try adds a changed request, in a few zones of each region, to those of its kind.
+func (s *scope) try(tried []*scope, kind plan.AlternativeKind, spec plan.Spec, zones []string) []*scope {
+	var few []string
+	for _, region := range catalog.RegionsOf(zones) {
+		in := catalog.ZonesIn(region, zones)
+		few = append(few, in[:min(len(in), zonesPerRegion)]...)
+	}
+	return append(tried, s.scope(fmt.Sprintf("%s/%s %d", s.key, kind, len(tried)), &spec, few, verdicts))
+}
+
+// elsewhere lists the regions outside the request that have its shape, nearest
+// first.
+func (s *scope) elsewhere() []string {
+	allowed := catalog.RegionsOf(slices.Concat(s.zones, s.spec.Locations))
+	regions := slices.DeleteFunc(catalog.RegionsOf(s.offering(s.spec.Shape.Machine)), func(r string) bool { return slices.Contains(allowed, r) })
+	slices.SortStableFunc(regions, func(a, b string) int { return cmp.Compare(nearness(b, allowed), nearness(a, allowed)) })
+	return regions
+}
+
+// nearness stands in for distance: it is the most letters with which a region's
+// name starts like a home's, and 0 for a region on another continent.
+func nearness(region string, homes []string) (most int) {
+	for _, home := range homes {
+		n := 0
+		for n < min(len(home), len(region)) && home[n] == region[n] {
+			n++
+		}
+		if n > strings.Index(region, "-") {
+			most = max(most, n)
+		}
+	}
+	return most
+}
+
+func (s *scope) tryOtherRegions() (tried []*scope) {
+	regions, offering := s.elsewhere(), s.offering(s.spec.Shape.Machine)
+	for _, region := range regions[:min(len(regions), otherRegions)] {
+		tried = s.try(tried, plan.OtherRegion, *s.spec, catalog.ZonesIn(region, offering))
+	}
+	return tried
+}
+
+// trySmaller tries, on each path that quota blocks, the largest size that fits.
+// Where the hardware is scarce instead, it tries half the size.
+func (a *assessment) trySmaller() (tried []*scope) {
+	try := func(nodes int, r *region, paths []catalog.Path) {
+		spec := *a.spec
+		if shape, ok := spec.Shape.Resize(nodes); ok {
+			spec.Shape, spec.AllowedPaths = shape, paths
+			tried = a.try(tried, plan.SmallerSize, spec, a.offered(r.zones))
+		}
+	}
+	for _, path := range a.preference() {
+		blocked := a.shortfalls(path)
+		if len(blocked) == 0 || a.viable(path) {
+			continue
+		}
+		roomiest := slices.MaxFunc(blocked, func(x, y *option) int { return cmp.Compare(a.largestFit(x), a.largestFit(y)) })
+		paths := []catalog.Path{path}
+		if a.spec.Allows(catalog.Reservation) {
+			paths = append(paths, catalog.Reservation)
+		}
+		try(a.largestFit(roomiest), a.regionOf(roomiest.zone), paths)
+	}
+	if home, _ := a.home(); home != nil && len(tried) == 0 && a.scarce() {
+		try(a.spec.Shape.Nodes/2, home, a.spec.AllowedPaths)
+	}
+	return tried
+}
+
+// neighbours lists the nearest other accelerators, in the request's number.
+func (s *scope) neighbours() []catalog.Shape {
+	var shapes []catalog.Shape
+	for _, name := range s.spec.Shape.Accelerator().Nearest {
+		shape, _, faults := catalog.Resolve(catalog.Want{Accelerator: name, Accelerators: new(s.spec.Shape.AcceleratorCount)}, s.spec.Floor, nil)
+		if len(faults) == 0 && s.spec.Suits(shape.Machine) {
+			shapes = append(shapes, shape)
+		}
+	}
+	return shapes
+}
+
+// tryOtherAccelerators tries each in one region: the request's own best, if it can.
+func (a *assessment) tryOtherAccelerators(shapes []catalog.Shape) (tried []*scope) {
+	for _, shape := range shapes {
+		spec := *a.spec
+		spec.Shape = shape
+		zones := slices.DeleteFunc(a.allowedZones(&spec), func(zone string) bool { return a.lacks(shape.Machine, zone) })
+		if len(zones) == 0 || len(tried) == otherAccelerators {
+			continue
+		}
+		region := catalog.RegionOf(zones[0])
+		if home, _ := a.home(); home != nil && len(catalog.ZonesIn(home.name, zones)) > 0 {
+			region = home.name
+		}
+		tried = a.try(tried, plan.OtherAccelerator, spec, catalog.ZonesIn(region, zones))
+	}
+	return tried
+}
+
+// tryLater asks calendar mode as far ahead as it shows.
+func (a *assessment) tryLater() []*scope {
+	spec := *a.spec
+	if !spec.IsJob() || len(a.windows) > 0 || !a.open(catalog.Calendar) || !spec.MustStartBy().Before(a.horizon()) {
+		return nil
+	}
+	zones := slices.Concat(a.zonesWith(plan.NoCapacity), a.zonesWith(plan.TooSoonToBook), a.zonesWith(plan.ConditionsNotMet))
+	regions := catalog.RegionsOf(zones)
+	zones = slices.DeleteFunc(zones, func(zone string) bool { return slices.Index(regions, catalog.RegionOf(zone)) >= otherRegions })
+	if len(zones) == 0 {
+		return nil
+	}
+	spec.Deadline, spec.AllowedPaths = a.horizon().Add(spec.Duration), []catalog.Path{catalog.Calendar}
+	return a.try(nil, plan.LaterDeadline, spec, slices.Sorted(slices.Values(zones)))
+}

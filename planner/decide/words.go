@@ -1,0 +1,81 @@
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/obtain/plan"
+)
+
+// judgeQuota turns a quota into a verdict. The preface starts its reason.
+func judgeQuota(q plan.Quota, cited []string, region, preface string) plan.Judgement {
+	var j plan.Judgement
+	switch free, known := q.Headroom(); {
+	case q.Status == plan.Short:
+		j = plan.Judge(plan.Blocked, plan.ReasonQuotaShort, "%s%s", preface, describeShortfall(q, region))
+	case q.Status == plan.QuotaUnknown:
+		j = plan.Judge(plan.Unknown, plan.ReasonFailed(q.Failure), "%sQuota is unknown in %s. %s", preface, region, q.Failure.Error())
+	case known && !q.Unlimited && q.Needed > 0:
+		j = plan.Judge(plan.Viable, plan.ReasonQuotaFits, "%sQuota fits in %s: %s has %d free, and %d are needed.", preface, region, q.Metric, free, q.Needed)
+	default:
+		j = plan.Judge(plan.Viable, plan.ReasonQuotaFits, "%sQuota fits in %s.", preface, region)
+	}
+	j.Evidence = cited
+	return j
+}
+
+func describeShortfall(q plan.Quota, region string) string {
+	where := "in " + region
+	if q.ProjectWide {
+		where = "across the project"
+	}
+	if q.Usage == nil {
+		return fmt.Sprintf("%s is at least %d short %s: the limit is %d, and %d are needed.", q.Metric, q.ShortBy, where, *q.Limit, q.Needed)
+	}
+	return fmt.Sprintf("%s is %d short %s: the limit is %d, with %d in use, and %d are needed.", q.Metric, q.ShortBy, where, *q.Limit, *q.Usage, q.Needed)
+}
+
+func describeHeld(held []plan.Held) string {
+	names := make([]string, len(held))
+	for i, h := range held {
+		names[i] = h.Name
+		if h.Shared {
+			names[i] += " (shared by " + h.Project + ")"
+		}
+	}
+	if len(names) == 1 {
+		return "reservation " + names[0]
+	}
+	return "reservations " + list(names)
+}
+
+// list names a few things, and counts the rest.
+func list(names []string) string {
+	const most = 8
+	switch last := len(names) - 1; {
+	case last <= 0:
+		return strings.Join(names, "")
+	case last > most:
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	default:
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+}
+
+// cite joins lists of record ids, each once, in the records' own order. Ids
+// differ only in their last number, so the shorter one is the earlier.
+func cite(lists ...[]string) []string {
+	all := append([]string{}, slices.Concat(lists...)...)
+	slices.SortFunc(all, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
+	return slices.Compact(all)
+}
+
+// appendNew appends a text unless it is empty or already there.
+func appendNew(texts []string, text string) []string {
+	if text == "" || slices.Contains(texts, text) {
+		return texts
+	}
+	return append(texts, text)
+}

@@ -1,0 +1,89 @@
+package decide
+
+import (
+	"slices"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/plan"
+	"example.com/obtain/planner/snapshot"
+)
+
+// knowledge is all that deciding has to go on.
+type knowledge struct {
+	*Input
+	snap *snapshot.Snapshot
+}
+
+// listing returns the listing that asked about a machine, or nil.
+func (k knowledge) listing(m catalog.Machine) *snapshot.Fact[snapshot.Locations] {
+	for _, listing := range k.snap.Listings {
+		if listing.Found.Offers[m.MachineType] != nil {
+			return listing.Fact
+		}
+	}
+	return nil
+}
+
+// lists reports whether Google lists the machine in a zone. For an N1, that
+// says nothing of the GPUs attached to it.
+func (k knowledge) lists(m catalog.Machine, zone string) bool {
+	listing := k.listing(m)
+	return listing != nil && slices.Contains(listing.Found.Offers[m.MachineType], zone)
+}
+
+// lacks reports whether a complete listing leaves the machine out of a zone.
+func (k knowledge) lacks(m catalog.Machine, zone string) bool {
+	listing := k.listing(m)
+	return listing != nil && listing.Failure == nil && !k.lists(m, zone)
+}
+
+// regionZones lists all the zones of a region, by the catalog if need be.
+func (k knowledge) regionZones(region string) []string {
+	if zones := catalog.ZonesIn(region, k.snap.Zones.Found.Zones); len(zones) > 0 {
+		return zones
+	}
+	return catalog.ZonesIn(region, catalog.Zones())
+}
+
+// offering lists the zones that have the machine, or may have it.
+func (k knowledge) offering(m catalog.Machine) []string {
+	var zones []string
+	listing := k.listing(m)
+	if listing != nil {
+		zones = slices.Clone(listing.Found.Offers[m.MachineType])
+	}
+	if listing == nil || listing.Failure != nil {
+		switch {
+		case len(m.Accelerator().Zones) > 0:
+			zones = append(zones, m.Accelerator().Zones...)
+		case len(k.snap.Zones.Found.Zones) > 0:
+			zones = append(zones, k.snap.Zones.Found.Zones...)
+		default:
+			zones = append(zones, catalog.Zones()...)
+		}
+	}
+	return k.usable(slices.DeleteFunc(zones, catalog.IsAIZone))
+}
+
+// allowedZones spells a request's locations out. An AI zone counts only where
+// it is named, since a project must enable it and GKE avoids it.
+func (k knowledge) allowedZones(spec *plan.Spec) []string {
+	if len(spec.Locations) == 0 {
+		return k.offering(spec.Shape.Machine)
+	}
+	var zones []string
+	for _, location := range spec.Locations {
+		if catalog.IsZone(location) {
+			zones = append(zones, location)
+		} else {
+			zones = append(zones, slices.DeleteFunc(k.regionZones(location), catalog.IsAIZone)...)
+		}
+	}
+	return k.usable(zones)
+}
+
+// usable sorts zones, and drops those reported stocked out.
+func (k knowledge) usable(zones []string) []string {
+	slices.Sort(zones)
+	return slices.DeleteFunc(slices.Compact(zones), func(zone string) bool { return slices.Contains(k.ExcludedZones, zone) })
+}

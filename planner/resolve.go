@@ -1,0 +1,91 @@
+package planner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/plan"
+	"example.com/obtain/planner/decide"
+	"example.com/obtain/planner/snapshot"
+)
+
+// Check returns the faults of a request that need no call to Google.
+func Check(in Input) input.Faults {
+	_, _, faults := resolveOffline(in)
+	return faults
+}
+
+// resolveOffline checks a request against the catalog. Where the only faults
+// are well-formed names that the catalog lacks, it returns no spec and no
+// faults: Google may know them. Newer then has any machine type among them.
+func resolveOffline(in Input) (spec *plan.Spec, newer []string, faults input.Faults) {
+	spec, faults = plan.Resolve(in.Request, in.Defaults, in.Now, plan.Known{Zones: catalog.Zones()})
+	if len(faults) == 0 {
+		return spec, nil, nil
+	}
+	want := in.Request.Shape
+	if w, _ := workload.Read(in.Request.Workload); len(in.Request.Workload) > 0 && w != nil && want.MachineType+want.Accelerator+want.MachineFamily == "" {
+		want = w.Want
+	}
+	var open []string
+	if name, ok := want.Uncatalogued(); ok {
+		newer, open = []string{name}, []string{"shape.machineType"}
+	}
+	locations := in.Request.Locations
+	if len(locations) == 0 {
+		locations = in.Defaults.Locations
+	}
+	for i, text := range locations {
+		if name := plan.Location(text); catalog.IsZone(name) || catalog.IsRegion(name) {
+			open = append(open, fmt.Sprintf("locations[%d]", i))
+		}
+	}
+	if slices.ContainsFunc(faults, func(f input.Fault) bool { return !slices.Contains(open, f.Path) }) {
+		return nil, nil, faults
+	}
+	return nil, newer, nil
+}
+
+// resolve is the first round: it checks the request, and learns the project's
+// zones and which of them list the hardware.
+func (g *gatherer) resolve(ctx context.Context) (*plan.Spec, error) {
+	spec, newer, faults := resolveOffline(g.in)
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	list := func(machineTypes ...string) {
+		g.list(ctx, snapshot.ListQuery{Project: g.in.Request.Projects(g.in.Defaults)[0], MachineTypes: machineTypes})
+	}
+	if spec == nil {
+		list(newer...)
+		if spec, faults = g.resolveListed(); len(faults) > 0 {
+			return nil, faults
+		}
+	}
+	if len(newer) == 0 {
+		list(decide.MachineTypes(spec)...)
+	}
+	return spec, nil
+}
+
+// resolveListed checks the request against what Google has listed as well.
+func (g *gatherer) resolveListed() (*plan.Spec, input.Faults) {
+	known := plan.Known{Zones: slices.Concat(catalog.Zones(), g.snap.Zones.Found.Zones)}
+	failure := g.snap.Zones.Failure
+	for _, listing := range g.snap.Listings {
+		failure = cmp.Or(listing.Failure, failure)
+		if len(listing.Found.Machines) > 0 {
+			known.Machine = &listing.Found.Machines[0]
+		}
+	}
+	spec, faults := plan.Resolve(g.in.Request, g.in.Defaults, g.in.Now, known)
+	if len(faults) > 0 && failure != nil {
+		faults[0].Message += " (Google's own list could not be checked. " + failure.Error() + ")"
+	}
+	return spec, faults
+}
