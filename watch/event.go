@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
 )
 
@@ -44,7 +45,7 @@ func (e Event) Text() string {
 	var lines []string
 	say := func(format string, args ...any) {
 		// Google's words start no line of their own.
-		lines = append(lines, report.Inert(strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")))
+		lines = append(lines, doc.Inert(strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")))
 	}
 	d := e.Data
 	switch b := d.Booking; {

@@ -11,8 +11,8 @@ import (
 
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/computeclass/explain"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/kube/cluster"
-	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/times"
 )
 
@@ -73,7 +73,7 @@ The exit status is 0 whatever state the classes are in.`,
 		case *output == "json":
 			return errors.Join(err, printJSON(cmd.OutOrStdout(), diagnosis))
 		}
-		_, unwritten := io.WriteString(cmd.OutOrStdout(), report.Inert(diagnosis.Text()))
+		_, unwritten := io.WriteString(cmd.OutOrStdout(), doc.Inert(diagnosis.Text()))
 		return errors.Join(err, unwritten)
 	}
 	return cmd

@@ -17,9 +17,9 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/computeclass/lint"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/kubefile"
-	"example.com/obtain/internal/report"
 )
 
 func newLintCommand(a *cli) *cobra.Command {
@@ -158,7 +158,7 @@ func fileAndLine(file string, line int) string {
 }
 
 // inertLine keeps a user's text from starting a line, or a column, of its own.
-func inertLine(text string) string { return report.Inert(spelledBreaks.Replace(text)) }
+func inertLine(text string) string { return doc.Inert(spelledBreaks.Replace(text)) }
 
 var spelledBreaks = strings.NewReplacer("\n", `\n`, "\t", `\t`)
 

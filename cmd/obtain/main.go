@@ -11,8 +11,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/report"
 )
 
 // Exit statuses. Others belong to the command that returns them in an exitError.
@@ -52,7 +52,7 @@ func run() int {
 		// Whatever else went wrong follows from the signal.
 		err = errors.New("interrupted")
 	}
-	cmd.PrintErrln("obtain:", report.Inert(err.Error()))
+	cmd.PrintErrln("obtain:", doc.Inert(err.Error()))
 	if !a.understood {
 		cmd.PrintErrf("Run '%s --help' for usage.\n", cmd.CommandPath())
 		return exitBadInput

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/store"
 )
 
@@ -24,7 +24,7 @@ func printPage[T any](cmd *cobra.Command, format string, page store.Page[T], hea
 	columns := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(columns, strings.Join(head, "\t"))
 	for _, item := range page.Items {
-		fmt.Fprintln(columns, report.Inert(strings.Join(row(item), "\t")))
+		fmt.Fprintln(columns, doc.Inert(strings.Join(row(item), "\t")))
 	}
 	if err := columns.Flush(); err != nil {
 		return err

@@ -71,11 +71,7 @@ func (o *planOutput) print(cmd *cobra.Command, p *plan.Plan, next []plan.Step) e
 		_, err := w.Write(report.Markdown(p))
 		return err
 	}
-	if err := report.Text(w, p); err != nil {
-		return err
-	}
-	fmt.Fprintln(w)
-	return report.Recap(w, p, next)
+	return report.Text(w, p, next...)
 }
 
 // lookUps are the commands that fetch the rest of a stored plan.

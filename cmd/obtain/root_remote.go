@@ -12,9 +12,9 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/remote"
-	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/openapi"
@@ -38,7 +38,7 @@ func (a *cli) client(cmd *cobra.Command) (*openapi.Client, error) {
 		return nil, err
 	}
 	return remote.New(remote.Options{URL: a.server, Token: token, OnRetry: func(cause error, wait time.Duration) {
-		cmd.PrintErrf("obtain: %s; trying again in %s\n", report.Inert(cause.Error()), wait)
+		cmd.PrintErrf("obtain: %s; trying again in %s\n", doc.Inert(cause.Error()), wait)
 	}})
 }
 

@@ -10,8 +10,8 @@ import (
 	"example.com/obtain/evidence/bundle"
 	"example.com/obtain/evidence/ledger"
 	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/planner"
 )
@@ -109,6 +109,6 @@ func printResult(cmd *cobra.Command, format string, value any, text string) erro
 	if format == "json" {
 		return printJSON(cmd.OutOrStdout(), value)
 	}
-	_, err := fmt.Fprint(cmd.OutOrStdout(), report.Inert(text))
+	_, err := fmt.Fprint(cmd.OutOrStdout(), doc.Inert(text))
 	return err
 }

@@ -1,45 +1,37 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"example.com/obtain/catalog"
-	"example.com/obtain/evidence"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/plan"
 )
 
-// answer is the top of a report: all that a reader in a hurry needs.
-func answer(p *plan.Plan) []block {
-	blocks := []block{heading{1, Title(p)}}
-	if p.Origin == evidence.Simulated {
-		blocks = append(blocks, callout{{Strong, "SIMULATED."}, {Plain, " " + Simulated}})
-	}
-	return append(blocks, headline(p), facts(Answer(p)))
+// Answer is all that a reader in a hurry needs.
+type Answer struct {
+	// Verdict is that on the whole request.
+	Verdict  plan.Verdict
+	Headline string
+	// Why is empty for a booking, whose dates say it.
+	Why       string
+	Obstacles []Obstacle
+	Dates     []Date
+	// Cost and Evidence are the recommendation's.
+	Cost     *plan.Cost
+	Evidence []string
+	Remarks  doc.Facts
 }
 
-// Answer is what stands under the headline.
-func Answer(p *plan.Plan) []Fact {
-	var details facts
-	if p.Recommendation != nil {
-		details = recommendation(p)
-	} else {
-		details = obstacles(p)
-	}
-	if i := slices.IndexFunc(p.Alternatives, func(a plan.Alternative) bool { return a.Verdict == plan.Viable }); i >= 0 && !p.Viable() {
-		details = append(details, Fact{"Instead", words(p.Alternatives[i].Summary)})
-	}
-	return details
+// Obstacle says why a path is not the answer. Tail follows the mark.
+type Obstacle struct {
+	Path catalog.Path
+	Mark Mark
+	Tail string
 }
-
-func headline(p *plan.Plan) Line {
-	return Line{{verdictStyles[Overall(p)], ""}, {Strong, Headline(p)}}
-}
-
-const onlyInterruptible = ", but recommended only for a job that is marked interruptible."
-
-func books(p *plan.Plan) bool { return p.Recommendation.Path == catalog.Calendar && len(p.Windows) > 0 }
 
 // Date is a moment that the answer names. Tail ends its sentence.
 type Date struct {
@@ -48,97 +40,148 @@ type Date struct {
 	Tail  string
 }
 
-// Dates are those of Answer's facts that are times.
-func Dates(p *plan.Plan) []Date {
-	r := p.Recommendation
-	if r == nil {
-		return nil
-	}
-	var dates []Date
-	add := func(present bool, d Date) {
-		if present && !d.Time.IsZero() {
-			dates = append(dates, d)
-		}
-	}
-	add(books(p), Date{"Book by", r.ActBy, ". Nothing is held until it is booked."})
-	// Without a start to count on, no last moment to apply is safe to name.
-	add(!books(p) && p.Viable(), Date{"Apply by", r.ActBy, ", at the latest"})
-	add(!p.Viable(), Date{"Must start by", p.MustStartBy, ""})
-	add(r.Path == catalog.FlexStart, Date{"Starts", r.StartTime, ", by Google's estimate"})
-	add(unverified(p), Date{"Starts", r.StartTime, ", if there is capacity"})
-	add(r.Path != catalog.FlexStart && !unverified(p), Date{"Starts", r.StartTime, ""})
-	return dates
+const onlyInterruptible = ", but recommended only for a job that is marked interruptible."
+
+// partlyChecked lists the paths on which a reservation or a window may have been missed.
+func partlyChecked(p *plan.Plan) []catalog.Path {
+	return slices.DeleteFunc([]catalog.Path{catalog.Reservation, catalog.Calendar}, func(path catalog.Path) bool {
+		j, _ := p.Judgement(path)
+		return j.Verdict != plan.Unknown
+	})
 }
 
-func recommendation(p *plan.Plan) facts {
-	r := p.Recommendation
-	var fs facts
-	add := func(label string, present bool, text string) {
-		if present {
-			fs = append(fs, Fact{label, words(text)})
-		}
+func (v *View) answer() Answer {
+	p := v.Plan
+	var a Answer
+	if p.Recommendation == nil {
+		a = v.refusal()
+	} else {
+		a = v.recommendation()
 	}
-	booking := books(p)
-	add("Why", !booking, why(p))
-	if !p.Viable() {
-		fs = append(fs, unchecked(p)...)
+	if i := slices.IndexFunc(p.Alternatives, func(a plan.Alternative) bool { return a.Verdict == plan.Viable }); i >= 0 && !p.Viable() {
+		a.Remarks.Add("Instead", doc.Text(p.Alternatives[i].Summary))
 	}
-	for _, d := range Dates(p) {
-		add(d.Label, true, When(p, d.Time)+d.Tail)
-	}
-	add("Cost", r.Cost != nil, Cost(r.Cost))
-	if booking {
-		cheaper := cheaperPaths(p, r.Cost)
-		add("Cheaper", len(cheaper) > 0, strings.Join(cheaper, "; "))
-	}
-	add("Spot", !p.Viable() && p.Paths.Spot.Verdict == plan.Viable, "viable"+onlyInterruptible)
-	age := Age(p, r.Evidence...)
-	add("Evidence", age != "", age)
-	return fs
+	return a
 }
 
-// why is the recommendation's reason, less what the headline has just said.
-func why(p *plan.Plan) string {
-	if p.Viable() && unverified(p) {
-		return strings.Replace(p.Recommendation.Reason, ", so capacity is unverified.", ".", 1)
+// refusal gives each path's deciding reason, when none can be recommended.
+func (v *View) refusal() Answer {
+	p := v.Plan
+	a := Answer{Verdict: plan.Blocked, Headline: "No: no path can serve this request."}
+	if len(partlyChecked(p)) > 0 {
+		a = Answer{Verdict: plan.Unknown, Headline: "Unknown: no path is known to work, and not all could be checked."}
 	}
-	return p.Recommendation.Reason
-}
-
-// unchecked gives the paths that may serve, but have no zone to point to.
-func unchecked(p *plan.Plan) facts {
-	var fs facts
-	if p.Reservation.Verdict == plan.Unknown && p.Recommendation.Path != catalog.Reservation {
-		fs = append(fs, obstacle(catalog.Reservation, p.Reservation))
-	}
-	if p.Calendar != nil && p.Calendar.Verdict == plan.Unknown && p.Recommendation.Path != catalog.Calendar {
-		fs = append(fs, obstacle(catalog.Calendar, p.Calendar.Judgement))
-	}
-	return fs
-}
-
-// obstacles gives each path's deciding reason, when none can be recommended.
-func obstacles(p *plan.Plan) facts {
-	var fs facts
 	// Having no reservation is worth saying only where nothing else is sold.
 	if p.Reservation.Verdict == plan.Unknown || len(p.Reservations) > 0 || len(p.Shape.Paths) == 0 {
-		fs = append(fs, obstacle(catalog.Reservation, p.Reservation))
+		a.addObstacle(p, catalog.Reservation)
 	}
-	if p.Calendar != nil {
-		fs = append(fs, obstacle(catalog.Calendar, p.Calendar.Judgement))
-	}
+	a.addObstacle(p, catalog.Calendar)
 	for _, path := range plan.Provisioning {
-		fs = append(fs, obstacle(path, p.Paths.Of(path).Judgement))
+		a.addObstacle(p, path)
 	}
-	return fs
+	return a
 }
 
-func obstacle(path catalog.Path, j plan.Judgement) Fact {
-	l := Line{VerdictMark(j.Verdict)}
-	if path == catalog.Spot && j.Verdict.Compare(plan.Blocked) < 0 {
-		l = l.then(onlyInterruptible)
-	} else if len(j.Reasons) > 0 {
-		l = l.then(". %s", j.Reasons[0].Message)
+func (a *Answer) addObstacle(p *plan.Plan, path catalog.Path) {
+	j, weighed := p.Judgement(path)
+	if !weighed {
+		return
 	}
-	return Fact{path.Title(), l}
+	tail := ". " + j.Deciding().Message
+	if path.Traits().Preempted && j.Verdict.Compare(plan.Blocked) < 0 {
+		tail = onlyInterruptible
+	}
+	a.Obstacles = append(a.Obstacles, Obstacle{path, judgementMark(j), tail})
+}
+
+func (v *View) recommendation() Answer {
+	p, r := v.Plan, v.Plan.Recommendation
+	a := Answer{Verdict: r.Verdict, Headline: headline(p), Dates: dates(p), Cost: r.Cost, Evidence: r.Evidence}
+	if r.Path == catalog.Calendar {
+		a.Remarks.Add("Cheaper", doc.Text(strings.Join(cheaperPaths(p, r.Cost), "; ")))
+	} else {
+		a.Why = r.Reason
+	}
+	if !p.Viable() {
+		for _, path := range partlyChecked(p) {
+			if path != r.Path {
+				a.addObstacle(p, path)
+			}
+		}
+		if p.Paths.Spot.Verdict == plan.Viable {
+			a.addObstacle(p, catalog.Spot)
+		}
+	}
+	a.Remarks.Add("Evidence", doc.Text(v.age(r.Evidence...).String()))
+	return a
+}
+
+// headline is a recommendation in one sentence.
+func headline(p *plan.Plan) string {
+	r := p.Recommendation
+	what := r.Path.Title() + " in " + cmp.Or(r.Zone, r.Region)
+	switch {
+	case r.Verdict == plan.Unknown:
+		return "Unknown: no path is known to work. The best lead is " + what + "."
+	case r.Verdict != plan.Viable && len(partlyChecked(p)) > 0:
+		return "Unlikely, but not every path could be checked. The best known chance is " + what + "."
+	case r.Verdict != plan.Viable:
+		return "Unlikely: no path looks obtainable. The best chance is " + what + "."
+	case r.Path == catalog.Calendar:
+		return "Yes: book a calendar-mode window in " + r.Zone + "."
+	case r.Path == catalog.Reservation:
+		return "Yes: use the reservation in " + r.Zone + "."
+	case r.Path == catalog.Spot && p.Paths.Spot.Has(plan.ReasonSpreadScore):
+		return "Yes: Spot, spread over the zones of " + r.Region + "."
+	case unverified(p):
+		return what + ": quota fits, capacity unverified."
+	}
+	return "Yes: " + what + "."
+}
+
+// unverified reports whether the recommendation rests on quota alone.
+func unverified(p *plan.Plan) bool {
+	r := p.Recommendation
+	path := p.Paths.Of(r.Path)
+	return path != nil && slices.ContainsFunc(path.Regions, func(region plan.Region) bool {
+		return slices.ContainsFunc(region.Zones, func(z plan.Zone) bool {
+			return z.Status == plan.NoSignal && (z.Zone == r.Zone || r.Zone == "" && region.Region == r.Region)
+		})
+	})
+}
+
+func dates(p *plan.Plan) (all []Date) {
+	r := p.Recommendation
+	if r.Path == catalog.Calendar {
+		all = append(all, Date{"Book by", r.ActBy, ". Nothing is held until it is booked."})
+	} else if p.Viable() {
+		// Without a start to count on, no last moment to apply is safe to name.
+		all = append(all, Date{"Apply by", r.ActBy, ", at the latest"})
+	}
+	if !p.Viable() {
+		all = append(all, Date{"Must start by", p.MustStartBy, ""})
+	}
+	start := Date{"Starts", r.StartTime, ""}
+	if r.Path == catalog.FlexStart {
+		start.Tail = ", by Google's estimate"
+	} else if unverified(p) {
+		start.Tail = ", if there is capacity"
+	}
+	return slices.DeleteFunc(append(all, start), func(d Date) bool { return d.Time.IsZero() })
+}
+
+// AnswerFacts is what stands under the headline, with every part as a line.
+func (v *View) AnswerFacts() (facts doc.Facts) {
+	a := v.Answer
+	facts.Add("Why", doc.Text(a.Why))
+	for _, o := range a.Obstacles {
+		facts.Add(o.Path.Title(), o.Mark.Then("%s", o.Tail))
+	}
+	for _, d := range a.Dates {
+		facts.Add(d.Label, v.when(d.Time).Then("%s", d.Tail))
+	}
+	if a.Cost != nil {
+		facts.Add("Cost", doc.Text(Cost(a.Cost)))
+	}
+	return append(facts, a.Remarks...)
 }

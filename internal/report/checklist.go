@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/plan"
 )
 
@@ -18,19 +19,17 @@ type Point struct {
 
 // Checklist writes outcomes for a terminal, in the manner of Text.
 func Checklist(w io.Writer, title string, points []Point) error {
-	var items []item
+	var list doc.List
 	for _, p := range points {
-		var details facts
-		for _, detail := range p.Details {
-			if detail[1] != "" {
-				details = append(details, Fact{detail[0], words(detail[1])})
-			}
-		}
-		l := Line{{verdictStyles[p.Verdict], p.Mark + ":"}}.then(" %s", p.Title)
+		line := VerdictStyle(p.Verdict).Span(p.Mark+":").Then(" %s", p.Title)
 		if p.Aside != "" {
-			l = append(l, Span{Faint, " (" + p.Aside + ")"})
+			line = line.With(doc.Faint.Span(" (" + p.Aside + ")"))
 		}
-		items = append(items, item{l, []block{details}})
+		var details doc.Facts
+		for _, detail := range p.Details {
+			details.Add(detail[0], doc.Text(detail[1]))
+		}
+		list.Items = append(list.Items, doc.Item{Line: line, Below: []doc.Block{details}})
 	}
-	return newTerminal(w).write(w, []block{heading{1, title}, bullets(items...)})
+	return doc.Print(w, []doc.Block{doc.Heading{Level: 1, Title: title}, list})
 }

@@ -1,9 +1,14 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/plan"
 )
 
@@ -11,46 +16,83 @@ import (
 type CostRow struct {
 	Path   catalog.Path
 	Region string
-	plan.Judgement
+	// Mark is the path's verdict.
+	Mark Mark
 	Cost *plan.Cost
 }
 
-// Costs prices each path that is offered.
-func Costs(p *plan.Plan) []CostRow {
-	var rows []CostRow
+// costs prices each path that is offered.
+func (v *View) costs() (rows []CostRow) {
+	p := v.Plan
+	add := func(path catalog.Path, region string, cost *plan.Cost) {
+		if j, _ := p.Judgement(path); cost != nil && j.Verdict != plan.NotOffered {
+			rows = append(rows, CostRow{path, region, judgementMark(j), cost})
+		}
+	}
 	if len(p.Windows) > 0 {
-		w := bestWindow(p)
-		rows = append(rows, CostRow{catalog.Calendar, w.Region, p.Calendar.Judgement, w.Cost})
+		best := plan.BestWindow(p.Shape, p.Windows)
+		add(catalog.Calendar, best.Region, best.Cost)
 	}
 	for _, name := range plan.Provisioning {
 		if path := p.Paths.Of(name); len(path.Regions) > 0 {
-			rows = append(rows, CostRow{name, path.Regions[0].Region, path.Judgement, path.Cost})
+			add(name, path.Regions[0].Region, path.Cost)
 		}
 	}
-	return slices.DeleteFunc(rows, func(r CostRow) bool { return r.Cost == nil || r.Verdict == plan.NotOffered })
+	return rows
 }
 
-func costs(p *plan.Plan) []block {
-	var rows [][]Line
-	var unknown groups[string]
-	for _, r := range Costs(p) {
-		price := Line{{Unsure, "unknown"}}
-		if !r.Cost.Known() {
-			unknown.add(r.Cost.Unknown, r.Path.Title())
-		} else if price = words(Cost(r.Cost)); r.Cost.BilledHours > 0 {
-			price = append(price, Span{Faint, " at " + r.Cost.Hourly.String() + " an hour"})
-		}
-		rows = append(rows, []Line{words(r.Path.Title()), words(r.Region), {VerdictMark(r.Verdict)}, price})
-	}
-	if len(rows) == 0 {
+// cheaperPaths names, for each path, the cheapest viable region that beats a cost.
+func cheaperPaths(p *plan.Plan, than *plan.Cost) []string {
+	if !than.Known() {
 		return nil
 	}
-	var notes []item
-	for _, why := range unknown.keys {
-		notes = append(notes, item{line: say("%s: %s", unknown.joined(why), why)})
+	var cheaper []string
+	for _, path := range plan.Provisioning {
+		least, text := than.Total, ""
+		for _, r := range p.Paths.Of(path).Regions {
+			if r.Verdict == plan.Viable && r.Cost.Known() && r.Cost.Total < least {
+				least, text = r.Cost.Total, fmt.Sprintf("%s in %s at %s", path.Title(), r.Region, r.Cost.Total)
+			}
+		}
+		if text != "" && path.Traits().Preempted {
+			text += ", if the job survives preemption"
+		}
+		if text != "" {
+			cheaper = append(cheaper, text)
+		}
 	}
-	return section("Cost", slices.Concat([]block{
-		words(AboutCost),
-		table{[]string{"Path", "Region", "Verdict", "Cost"}, rows},
-	}, unfolded(notes))...)
+	return cheaper
+}
+
+// History is how Spot has behaved in a region, with a summary of each series.
+type History struct {
+	*plan.History
+	Region           string
+	Rate, PriceRange doc.Line
+}
+
+func (v *View) histories() (all []History) {
+	unknown := doc.Line{VerdictMark(plan.Unknown)}
+	for _, r := range v.Plan.Paths.Spot.Regions {
+		if r.History == nil {
+			continue
+		}
+		h := History{r.History, r.Region, unknown, unknown}
+		if h.PreemptionRate != nil {
+			h.Rate = doc.Textf("%.0f%%", *h.PreemptionRate*100)
+		}
+		if len(h.Prices) > 0 {
+			h.PriceRange = priceRange(h.Prices)
+		}
+		all = append(all, h)
+	}
+	return all
+}
+
+// priceRange gives the least and the most that a node-hour has cost.
+func priceRange(prices []plan.PricePoint) doc.Line {
+	byPrice := func(a, b plan.PricePoint) int { return cmp.Compare(a.Hourly, b.Hourly) }
+	ends := slices.Compact([]string{slices.MinFunc(prices, byPrice).Hourly.String(), slices.MaxFunc(prices, byPrice).Hourly.String()})
+	oldest := slices.MinFunc(prices, func(a, b plan.PricePoint) int { return a.StartTime.Compare(b.StartTime) })
+	return doc.Textf("%s since %s", strings.Join(ends, " to "), oldest.StartTime.UTC().Format(time.DateOnly))
 }

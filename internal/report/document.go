@@ -1,167 +1,199 @@
 package report
 
-import "fmt"
+import (
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
 
-// A report is built once, as blocks, and then written in either form. Blocks
-// hold raw text, so that each form escapes it in exactly one place.
-type block interface {
-	markdown() []string
-	text(t terminal) []string
-}
-
-type (
-	// A heading's level is 1 for the title, 2 for a section, 3 below that.
-	heading struct {
-		level int
-		title string
-	}
-	// A Line is a paragraph, or the words of an item or a cell.
-	Line []Span
-	// A callout is a line that must not be missed.
-	callout Line
-	// facts are labelled values.
-	facts []Fact
-	list  struct {
-		ordered bool
-		items   []item
-	}
-	captioned struct {
-		caption string
-		list    list
-	}
-	table struct {
-		head []string
-		rows [][]Line
-	}
-	// commands are for a shell, and are never wrapped.
-	commands []string
-	// A listing is a file. Only Markdown carries it.
-	listing struct{ language, content string }
-	// A fold is detail that would bury the answer: collapsed in Markdown, and
-	// named but left out on a terminal.
-	fold struct {
-		summary string
-		blocks  []block
-	}
+	"example.com/obtain/catalog"
+	"example.com/obtain/evidence"
+	"example.com/obtain/internal/doc"
+	"example.com/obtain/plan"
 )
 
-// A Fact is a labelled value.
-type Fact struct {
-	Label string
-	Value Line
+// Markdown returns the whole report, with every set's files at its end.
+func Markdown(p *plan.Plan) []byte {
+	v := New(p)
+	return doc.Markdown(append(v.document(), v.filesSection()...))
 }
 
-type item struct {
-	line  Line
-	below []block
+// Text writes the report for a terminal, which leaves the sets' files and the
+// tails of long tables to Markdown. Given the reader's next steps, it ends with
+// them and with the answer once more, since the top has scrolled away.
+func Text(w io.Writer, p *plan.Plan, next ...plan.Step) error {
+	v := New(p)
+	blocks := v.document()
+	if len(next) > 0 {
+		recap := v.headlineLine()
+		if p.Origin == evidence.Simulated {
+			recap = recap.Then(" (Simulated.)")
+		}
+		blocks = append(blocks, doc.Section("In short", recap, doc.List{Items: stepItems(next)})...)
+	}
+	return doc.Print(w, blocks)
 }
 
-// A Span is a run of raw text.
-type Span struct {
-	Style Style
-	Text  string
+func (v *View) document() []doc.Block {
+	top := []doc.Block{doc.Heading{Level: 1, Title: Title(v.Plan)}}
+	if v.Plan.Origin == evidence.Simulated {
+		top = append(top, doc.Callout(doc.Strong.Span("SIMULATED.").Then(" %s", Simulated)))
+	}
+	top = append(top, v.headlineLine(), v.AnswerFacts())
+	// After a no, the way forward matters more than the grounds.
+	first, later := v.alternativesSection(), []doc.Block(nil)
+	if v.Plan.Viable() {
+		first, later = later, first
+	}
+	return slices.Concat(
+		top, first, findingsSection("Findings", v.Findings), v.requestSection(), v.windowsSection(), v.pathsSection(),
+		v.capacitySection(), v.quotaSection(), v.reservationsSection(), v.costSection(), v.tiersSection(), later,
+		v.setsSection(), findingsSection("Notes", v.Notes), v.assumptionsSection(), v.evidenceSection(),
+	)
 }
 
-// Style is how a span is set.
-type Style int
-
-// The styles.
-const (
-	Plain Style = iota
-	Strong
-	Faint
-	// The rest are marks, which are shown with a sign as well as a colour.
-	Yes
-	Unsure
-	Doubtful
-	No
-	Absent
-)
-
-// say returns a line of plain text.
-func say(format string, args ...any) Line {
-	return Line{{Plain, fmt.Sprintf(format, args...)}}
+func (v *View) headlineLine() doc.Line {
+	return doc.Line{VerdictStyle(v.Answer.Verdict).Span(""), doc.Strong.Span(v.Answer.Headline)}
 }
 
-// words returns a line of plain text that needs no formatting.
-func words(text string) Line { return Line{{Plain, text}} }
-
-// then returns the line with plain text after it.
-func (l Line) then(format string, args ...any) Line {
-	return append(l[:len(l):len(l)], say(format, args...)...)
+func (v *View) alternativesSection() []doc.Block {
+	var items []doc.Item
+	given := map[string]bool{}
+	for _, a := range v.Alternatives {
+		item := doc.Item{Line: a.Mark.Style.Span(a.Path.Title()+" would be "+a.Mark.Text+":").Then(" %s", a.Summary)}
+		if a.Set > 0 {
+			item.Line = item.Line.Then(" See set %d.", a.Set)
+		}
+		for _, command := range a.Commands {
+			if !given[command] {
+				given[command] = true
+				item.Below = append(item.Below, doc.Commands{command})
+			}
+		}
+		items = append(items, item)
+	}
+	return doc.Section("Alternatives", doc.FoldedList(items, "alternatives")...)
 }
 
-func bullets(items ...item) list { return list{items: items} }
+func findingsSection(title string, findings []plan.Finding) []doc.Block {
+	labels := map[plan.Severity]string{plan.Error: "Error:", plan.Warning: "Warning:"}
+	var items []doc.Item
+	for _, f := range findings {
+		line := doc.Text(f.Message)
+		if label, ok := labels[f.Severity]; ok {
+			line = SeverityMark(f.Severity).Style.Span(label).Then(" %s", f.Message)
+		}
+		items = append(items, doc.Item{Line: line})
+	}
+	return doc.Section(title, doc.FoldedList(items, "findings")...)
+}
 
-func itemsOf(texts []string) []item {
-	items := make([]item, len(texts))
-	for i, text := range texts {
-		items[i].line = words(text)
+func (v *View) requestSection() []doc.Block {
+	facts := slices.Clone(v.Request)
+	facts.Add("Planned", moment(v.Plan.CreatedAt).Then(". Offsets in brackets count from then."))
+	facts.Add("Plan", doc.Text(v.Plan.ID))
+	facts.Add("Re-checks", doc.Text(v.Plan.PreviousPlanID))
+	return doc.Section("Request", facts)
+}
+
+func (v *View) setsSection() []doc.Block {
+	if len(v.Sets) == 0 {
+		return nil
+	}
+	blocks := []doc.Block{doc.Text(v.AboutSets())}
+	var before []string // The notes of the set before, if they were given in full.
+	for _, s := range v.Sets {
+		notes, shared := s.Notes, 0
+		for !s.Chosen && shared < min(len(notes), len(before)) && notes[shared] == before[shared] {
+			shared++
+		}
+		before = notes
+		if shared >= 2 {
+			reference := fmt.Sprintf("The first %d notes on set %d hold for this one too.", shared, s.Number-1)
+			notes, before = append([]string{reference}, notes[shared:]...), nil
+		}
+		blocks = append(blocks, doc.Heading{Level: 3, Title: s.Heading}, doc.Line{doc.Faint.Span("Pair id " + s.PairID)}, doc.Bullets("", doc.Lines(notes)...))
+		if s.Chosen || len(v.Sets) == 1 {
+			blocks = append(blocks, instructions(s)...)
+		} else {
+			blocks = append(blocks, doc.Fold{Summary: "Prerequisites and steps", Blocks: instructions(s)})
+		}
+	}
+	return doc.Section("Manifest sets", blocks...)
+}
+
+func instructions(s Set) []doc.Block {
+	var names []doc.Line
+	for _, file := range s.Files {
+		names = append(names, doc.Text(file.Name))
+	}
+	return []doc.Block{
+		doc.Bullets("Files:", names...),
+		doc.Bullets("Replace:", doc.Lines(s.Placeholders)...),
+		doc.List{Caption: "Prerequisites:", Numbered: true, Items: stepItems(s.Prerequisites)},
+		doc.List{Caption: "Steps, in order:", Numbered: true, Items: stepItems(s.Steps)},
+	}
+}
+
+func stepItems(steps []plan.Step) []doc.Item {
+	items := make([]doc.Item, len(steps))
+	for i, step := range steps {
+		items[i].Line = doc.Text(step.Text)
+		if step.Command != "" {
+			items[i].Below = []doc.Block{doc.Commands{step.Command}}
+		}
 	}
 	return items
 }
 
-// section puts a heading over blocks. With no blocks there is no section.
-func section(title string, blocks ...block) []block {
-	if len(blocks) == 0 {
-		return nil
-	}
-	return append([]block{heading{2, title}}, blocks...)
-}
-
-// shown is how many rows of a long table or list are in plain view.
-const shown = 8
-
-// folded lays out rows that come best first, with a long tail in a fold.
-func folded[Row any](rows []Row, plural string, layout func([]Row) block) []block {
-	switch {
-	case len(rows) == 0:
-		return nil
-	case len(rows) <= shown+shown/2:
-		return []block{layout(rows)}
-	}
-	rest := rows[shown:]
-	return []block{layout(rows[:shown]), fold{fmt.Sprintf("%d more %s", len(rest), plural), []block{layout(rest)}}}
-}
-
-func foldedTable(head []string, rows [][]Line, plural string) []block {
-	return folded(rows, plural, func(rows [][]Line) block { return table{head, rows} })
-}
-
-func foldedList(items []item, plural string) []block {
-	return folded(items, plural, func(items []item) block { return bullets(items...) })
-}
-
-// marker is what stands before the list's item of this index.
-func (l list) marker(index int, bullet string) string {
-	if l.ordered {
-		return fmt.Sprintf("%d. ", index+1)
-	}
-	return bullet + " "
-}
-
-// hang puts first before the first line, and rest before the other lines that
-// are not empty.
-func hang(lines []string, first, rest string) []string {
-	for i, text := range lines {
-		if i == 0 {
-			lines[i] = first + text
-		} else if text != "" {
-			lines[i] = rest + text
+func (v *View) filesSection() []doc.Block {
+	var blocks []doc.Block
+	for _, s := range v.Sets {
+		blocks = append(blocks, doc.Heading{Level: 3, Title: s.Heading})
+		for _, file := range s.Files {
+			blocks = append(blocks, doc.Text(file.Name), doc.Listing{Language: strings.TrimPrefix(path.Ext(file.Name), "."), Content: string(file.Data)})
 		}
 	}
-	return lines
+	return doc.Section("Manifests", blocks...)
 }
 
-// apart renders blocks with an empty line between them.
-func apart(blocks []block, render func(block) []string) []string {
-	var lines []string
-	for _, b := range blocks {
-		rendered := render(b)
-		if len(lines) > 0 && len(rendered) > 0 {
-			lines = append(lines, "")
-		}
-		lines = append(lines, rendered...)
+func (v *View) assumptionsSection() []doc.Block {
+	if len(v.Plan.Assumptions) == 0 {
+		return nil
 	}
-	return lines
+	return doc.Section("Assumptions", doc.Bullets("", doc.Lines(v.Plan.Assumptions)...))
+}
+
+// mostCalls is how many commands stay in plain view.
+const mostCalls = 40
+
+// evidenceSection lists every record, with the commands that repeat its calls.
+func (v *View) evidenceSection() []doc.Block {
+	var list doc.List
+	calls := 0
+	for _, c := range v.Plan.Evidence {
+		item := doc.Item{Line: doc.Text(Record(v.Plan, c))}
+		if age := v.age(c.ID).String(); age != "" {
+			item.Line = item.Line.Then(", %s", age)
+		}
+		item.Line = item.Line.With(doc.Faint.Span(" (" + c.ID + ")"))
+		if c.Failure != nil {
+			item.Line = item.Line.Then(" ").With(doc.Unsure.Span("failed")).Then(": %s", c.Failure.Error())
+		}
+		if len(c.Commands) > 0 {
+			item.Below = []doc.Block{doc.Commands(c.Commands)}
+		}
+		calls += len(c.Commands)
+		list.Items = append(list.Items, item)
+	}
+	summary := doc.Textf("%s to Google gave %s", catalog.Count(calls, "calls"), catalog.Count(len(list.Items), "records"))
+	if failed := v.FailedRecords(); failed > 0 {
+		summary = summary.Then(", of which %d failed", failed)
+	}
+	var records doc.Block = list
+	if calls > mostCalls {
+		records = doc.Fold{Summary: fmt.Sprintf("All %d commands", calls), Blocks: []doc.Block{list}}
+	}
+	return doc.Section("Evidence", summary.Then(". Each command repeats one call."), records)
 }

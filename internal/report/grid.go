@@ -2,76 +2,158 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/evidence"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/plan"
 )
 
-// A grid has a row for each region or zone, and a column for each provisioning path.
-type grid struct {
-	cells map[string]map[catalog.Path]Span
-	// merit orders the places whose marks are the same.
-	merit map[string]float64
-	// first are the places of the recommendation.
-	first []string
+// Grid is places against paths. A region's mark is its verdict, which weighs
+// quota too. A zone's mark is for its signal alone.
+type Grid struct {
+	// About says what the signals are for.
+	About string
+	// Paths are those that were judged zone by zone.
+	Paths []catalog.Path
+	// Regions has the recommendation's first, then those with windows.
+	Regions []*Region
+	Spreads []Spread
+	// scored is set if any zone has a score.
+	scored bool
 }
 
-func newGrid(p *plan.Plan) grid {
-	g := grid{cells: map[string]map[catalog.Path]Span{}, merit: map[string]float64{}}
-	if r := p.Recommendation; r != nil {
-		g.first = []string{r.Region, r.Zone}
+// Place is a row of the grid.
+type Place struct {
+	Name  string
+	Marks map[catalog.Path]Mark
+	// score is the sum of a zone's scores. It orders zones whose marks are the same.
+	score float64
+}
+
+// Mark is "not offered" for a path that has none.
+func (p *Place) Mark(path catalog.Path) Mark {
+	if mark, ok := p.Marks[path]; ok {
+		return mark
+	}
+	return Mark{Span: VerdictMark(plan.NotOffered)}
+}
+
+// Region is a row of the grid, with those of its zones by name.
+type Region struct {
+	Place
+	Zones []*Place
+}
+
+// Spread words the score of a placement over several zones of a region.
+type Spread struct{ Region, Text string }
+
+func (v *View) grid() Grid {
+	p := v.Plan
+	g := Grid{About: fmt.Sprintf("Each signal is for all %s in that one zone.", catalog.Count(p.Shape.Nodes, "nodes"))}
+	regions := map[string]*Region{}
+	timing := p.Timing()
+	for _, path := range plan.Provisioning {
+		for _, r := range p.Paths.Of(path).Regions {
+			if regions[r.Region] == nil {
+				regions[r.Region] = &Region{Place: Place{Name: r.Region, Marks: map[catalog.Path]Mark{}}}
+			}
+			region, advice := regions[r.Region], v.only(r.Evidence, evidence.Capacity)
+			region.Marks[path] = judgementMark(r.Judgement)
+			for _, z := range r.Zones {
+				zone := region.zone(z.Zone)
+				zone.Marks[path] = Mark{signalMark(timing, path, z), advice}
+				if z.Obtainability != nil {
+					zone.score += *z.Obtainability
+					g.scored = true
+				}
+			}
+			if r.Spread != nil && len(r.Spread.Nodes) > 1 {
+				g.Spreads = append(g.Spreads, Spread{r.Region, spread(path, r.Spread)})
+			}
+		}
+	}
+	v.markWindows(regions)
+	for _, name := range regionOrder(p, p.Windows) {
+		if region := regions[name]; region != nil {
+			slices.SortFunc(region.Zones, func(a, b *Place) int { return cmp.Compare(a.Name, b.Name) })
+			g.Regions = append(g.Regions, region)
+		}
+	}
+	for _, path := range catalog.Paths {
+		j, weighed := p.Judgement(path)
+		provisioning := p.Paths.Of(path)
+		if provisioning != nil && len(provisioning.Regions) > 0 || path == catalog.Calendar && weighed && j.Verdict != plan.NotOffered {
+			g.Paths = append(g.Paths, path)
+		}
 	}
 	return g
 }
 
-func (g grid) set(place string, path catalog.Path, cell Span, merit float64) {
-	if g.cells[place] == nil {
-		g.cells[place] = map[catalog.Path]Span{}
+// zone returns the row of a zone, and adds it if it is new.
+func (r *Region) zone(name string) *Place {
+	if i := slices.IndexFunc(r.Zones, func(z *Place) bool { return z.Name == name }); i >= 0 {
+		return r.Zones[i]
 	}
-	g.cells[place][path] = cell
-	g.merit[place] += merit
+	zone := &Place{Name: name, Marks: map[catalog.Path]Mark{}}
+	r.Zones = append(r.Zones, zone)
+	return zone
 }
 
-func (g grid) cell(place string, path catalog.Path) Span {
-	return cmp.Or(g.cells[place][path], VerdictMark(plan.NotOffered))
-}
-
-// places lists the rows, the best first.
-func (g grid) places() []string {
-	marks := map[string][]Style{}
-	for place := range g.cells {
-		for _, path := range plan.Provisioning {
-			marks[place] = append(marks[place], g.cell(place, path).Style)
+// markWindows fills in calendar mode's column.
+func (v *View) markWindows(regions map[string]*Region) {
+	mark := func(zone string, s doc.Span) {
+		if region := regions[catalog.RegionOf(zone)]; region != nil {
+			region.zone(zone).Marks[catalog.Calendar] = Mark{s, v.calendarRecords(region.Name)}
 		}
-		slices.Sort(marks[place])
 	}
-	return slices.SortedFunc(maps.Keys(g.cells), func(a, b string) int {
-		return cmp.Or(
-			cmp.Compare(slices.Index(g.first, b), slices.Index(g.first, a)),
-			slices.Compare(marks[a], marks[b]), cmp.Compare(g.merit[b], g.merit[a]), cmp.Compare(a, b))
-	})
+	for zone, status := range v.Plan.ZoneStatuses {
+		mark(zone, StatusMark(status))
+	}
+	// A zone with several windows is left with its best.
+	for _, w := range slices.Backward(v.Plan.Windows) {
+		mark(w.Zone, doc.Yes.Span(w.StartTime.UTC().Format("2 Jan, 15:04")))
+	}
 }
 
-// table leaves out a path that has nothing to show anywhere.
-func (g grid) table(heading, plural string) []block {
-	places := g.places()
-	head, rows := []string{heading}, make([][]Line, len(places))
-	for i, place := range places {
-		rows[i] = []Line{words(place)}
+// signalMark gives a zone's signal the sign of the planner's verdict on it.
+func signalMark(timing plan.Timing, path catalog.Path, z plan.Zone) doc.Span {
+	if z.Status != plan.Scored {
+		return StatusMark(z.Status)
+	}
+	return VerdictStyle(timing.JudgeZone(path, z).Verdict).Span(Signal(z))
+}
+
+func spread(path catalog.Path, s *plan.Spread) string {
+	var shares []string
+	for _, zone := range slices.Sorted(maps.Keys(s.Nodes)) {
+		shares = append(shares, fmt.Sprintf("%s (%s)", zone, catalog.Count(s.Nodes[zone], "nodes")))
+	}
+	return fmt.Sprintf("%s spread over %s scores %s.", path.Title(), strings.Join(shares, ", "), score(s.Obtainability))
+}
+
+// regionOrder lists the regions by how much they matter to the answer: the
+// recommendation's, those of some windows, then each path's from its best.
+func regionOrder(p *plan.Plan, windows []plan.Window) (names []string) {
+	add := func(name string) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if p.Recommendation != nil {
+		add(p.Recommendation.Region)
+	}
+	for _, w := range windows {
+		add(w.Region)
 	}
 	for _, path := range plan.Provisioning {
-		if !slices.ContainsFunc(places, func(place string) bool { return g.cell(place, path).Style != Absent }) {
-			continue
-		}
-		head = append(head, path.Title())
-		for i, place := range places {
-			rows[i] = append(rows[i], Line{g.cell(place, path)})
+		for _, r := range p.Paths.Of(path).Regions {
+			add(r.Region)
 		}
 	}
-	if len(head) == 1 {
-		return nil
-	}
-	return foldedTable(head, rows, plural)
+	return names
 }

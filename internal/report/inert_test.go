@@ -74,9 +74,3 @@ func FuzzForeignTextStaysText(f *testing.F) {
 		}
 	})
 }
-
-func TestInertSpellsOutEscapesAndKeepsTheRest(t *testing.T) {
-	if diff := cmp.Diff("\\x1b[31mné\\r\n\t\\u202e", report.Inert("\x1b[31mné\r\n\t\u202e")); diff != "" {
-		t.Error(diff)
-	}
-}

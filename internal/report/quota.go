@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 
-	"example.com/obtain/catalog"
-	"example.com/obtain/internal/times"
+	"example.com/obtain/evidence"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/plan"
 )
 
@@ -16,162 +16,110 @@ import (
 type QuotaRow struct {
 	Where string
 	Quota plan.Quota
+	Mark  Mark
 	// Paths names those that draw on it.
-	Paths    string
-	Evidence []string
+	Paths string
 }
 
 // Metric names the row's quota.
 func (r QuotaRow) Metric() string { return cmp.Or(r.Quota.Metric, "no known metric") }
 
-// Quotas lists a plan's quotas, those that matter most to the answer first.
-func Quotas(p *plan.Plan) []QuotaRow {
+// Unused is the room left in the quota: "56 of 64".
+func (r QuotaRow) Unused() string {
+	room, known := r.Quota.Headroom()
+	switch {
+	case r.Quota.Unlimited:
+		return "no limit"
+	case known:
+		return fmt.Sprintf("%d of %d", max(room, 0), *r.Quota.Limit)
+	case r.Quota.Limit != nil:
+		return fmt.Sprintf("unknown, of %d", *r.Quota.Limit)
+	}
+	return "unknown"
+}
+
+func (v *View) quotas() (rows []QuotaRow) {
 	type key struct{ where, standing string }
 	var users groups[key]
 	byKey := map[key]QuotaRow{}
-	for _, name := range plan.Provisioning {
-		for _, r := range p.Paths.Of(name).Regions {
+	for _, path := range plan.Provisioning {
+		for _, r := range v.Plan.Paths.Of(path).Regions {
 			if r.Verdict == plan.NotOffered || r.Quota.Status == "" {
 				continue
 			}
+			records := v.only(r.Evidence, evidence.Quota, evidence.QuotaLimits, evidence.QuotaUsage)
 			for _, q := range r.Quota.All() {
 				k := key{r.Region, Quota(q)}
 				if q.ProjectWide {
 					k.where = "all regions"
 				}
-				users.add(k, name.Title())
-				byKey[k] = QuotaRow{k.where, q, users.joined(k), r.Evidence}
+				users.add(k, path.Title())
+				byKey[k] = QuotaRow{k.where, q, Mark{quotaMark(q), records}, users.joined(k)}
 			}
 		}
 	}
-	regions := RegionOrder(p)
-	slices.SortStableFunc(users.keys, func(a, b key) int {
-		return cmp.Compare(slices.Index(regions, a.where), slices.Index(regions, b.where))
-	})
-	rows := make([]QuotaRow, len(users.keys))
-	for i, k := range users.keys {
-		rows[i] = byKey[k]
+	for _, k := range users.keys {
+		rows = append(rows, byKey[k])
 	}
+	regions := regionOrder(v.Plan, nil)
+	slices.SortStableFunc(rows, func(a, b QuotaRow) int { return slices.Index(regions, a.Where) - slices.Index(regions, b.Where) })
 	return rows
 }
 
-// QuotaNotes say what to do about the quotas that are short or unknown.
-func QuotaNotes(rows []QuotaRow) []plan.Step {
-	var remarks groups[plan.Step]
+// quotaSteps say what to do about the quotas that are short or unknown.
+func quotaSteps(rows []QuotaRow) (steps []plan.Step) {
+	var places groups[plan.Step]
 	for _, row := range rows {
 		q := row.Quota
 		if q.Status == plan.Short && q.AskFor > 0 {
-			remarks.add(plan.Step{Text: fmt.Sprintf("ask for a limit of at least %d on %s.", q.AskFor, q.Metric), Command: q.Command}, row.Where)
+			places.add(plan.Step{Text: fmt.Sprintf("ask for a limit of at least %d on %s.", q.AskFor, q.Metric), Command: q.Command}, row.Where)
 		}
 		if q.Failure != nil {
-			remarks.add(plan.Step{Text: q.Failure.Error()}, row.Where)
+			places.add(plan.Step{Text: q.Failure.Error()}, row.Where)
 		}
 	}
-	notes := make([]plan.Step, len(remarks.keys))
-	for i, r := range remarks.keys {
-		notes[i] = plan.Step{Text: remarks.joined(r) + ": " + r.Text, Command: r.Command}
+	for _, step := range places.keys {
+		steps = append(steps, plan.Step{Text: places.joined(step) + ": " + step.Text, Command: step.Command})
 	}
-	return notes
+	return steps
 }
 
-func quotas(p *plan.Plan) []block {
-	all := Quotas(p)
-	var rows [][]Line
-	for _, r := range all {
-		rows = append(rows, []Line{words(r.Where), {QuotaMark(r.Quota)}, say("%d", r.Quota.Needed), words(Unused(r.Quota)), say("%s (%s)", r.Metric(), r.Paths)})
-	}
-	return section("Quota", slices.Concat(
-		[]block{words(AboutQuota)},
-		foldedTable([]string{"Where", "Status", "Needed", "Unused", "Quota"}, rows, "quotas"),
-		foldedList(stepItems(QuotaNotes(all)), "notes on quota"),
-	)...)
-}
-
-// RegionOrder lists the regions, some more than once, those that matter most to
-// the answer first.
-func RegionOrder(p *plan.Plan) []string {
-	var regions []string
-	if p.Recommendation != nil {
-		regions = append(regions, p.Recommendation.Region)
-	}
-	for _, name := range plan.Provisioning {
-		for _, r := range p.Paths.Of(name).Regions {
-			regions = append(regions, r.Region)
-		}
-	}
-	return regions
-}
-
-// Unused is the room left in a quota: "56 of 64".
-func Unused(q plan.Quota) string {
-	room, known := q.Headroom()
-	switch {
-	case q.Unlimited:
-		return "no limit"
-	case known:
-		return fmt.Sprintf("%d of %d", max(room, 0), *q.Limit)
-	case q.Limit != nil:
-		return fmt.Sprintf("unknown, of %d", *q.Limit)
-	}
-	return "unknown"
-}
-
-func reservations(p *plan.Plan) []block {
-	held := slices.SortedStableFunc(slices.Values(p.Reservations), func(a, b plan.Held) int {
-		return cmp.Compare(HeldMark(a).Style, HeldMark(b).Style)
-	})
-	var items []item
-	for _, h := range held {
-		items = append(items, item{line: Line{HeldMark(h)}.then(": %s", Held(p, h))})
-	}
-	summary := words(reasons(p.Reservation))
-	if p.Reservation.Verdict == plan.Viable || p.Reservation.Verdict == plan.Unknown {
-		summary = judged(p, catalog.Reservation, p.Reservation)
-	}
-	return section("Reservations", append([]block{summary}, foldedList(items, "reservations")...)...)
-}
-
-// HeldMark says whether the request can use a reservation.
-func HeldMark(h plan.Held) Span {
-	if h.Usable {
-		return Span{Yes, "usable"}
-	}
-	return Span{No, "not usable"}
-}
-
-// Held describes a reservation, and for a near miss says why it does not match.
-func Held(p *plan.Plan, h plan.Held) string {
-	parts := []string{fmt.Sprintf("%s in %s has %d of %s free (%s)", h.Name, h.Zone, h.Free, catalog.Count(h.Total, h.Unit), h.Hardware)}
-	if h.Project != p.Project {
-		parts = append(parts, "owned by "+h.Project)
-	} else if h.Shared {
-		parts = append(parts, "shared")
-	}
-	if h.NameOnly {
-		parts = append(parts, "only for VMs that name it")
-	}
-	if !h.StartTime.IsZero() {
-		parts = append(parts, "from "+times.Format(h.StartTime))
-	}
-	if !h.EndTime.IsZero() {
-		parts = append(parts, "until "+times.Format(h.EndTime))
-	}
-	return strings.TrimSpace(strings.Join(parts, ", ") + ". " + h.Mismatch)
-}
+// Quota says how a request stands against one quota: "fits: needs 32 of
+// NVIDIA_A100_GPUS (limit 64, usage 8)".
+func Quota(q plan.Quota) string { return quotaMark(q).Text + quotaNumbers(q) }
 
 // QuotaLine is Quota with its sign.
-func QuotaLine(q plan.Quota) Line { return Line{QuotaMark(q)}.then("%s", quotaNumbers(q)) }
+func QuotaLine(q plan.Quota) doc.Line { return quotaMark(q).Then("%s", quotaNumbers(q)) }
 
-func tiers(p *plan.Plan) []block {
-	if len(p.Tiers) == 0 {
-		return nil
+func quotaMark(q plan.Quota) doc.Span {
+	switch {
+	case q.Status == plan.Fits:
+		return doc.Yes.Span(string(q.Status))
+	case q.Status != plan.Short:
+		return doc.Unsure.Span(string(q.Status))
+	case q.Usage == nil:
+		return doc.No.Span(fmt.Sprintf("at least %d short", q.ShortBy))
 	}
-	var items []item
-	for _, t := range p.Tiers {
-		items = append(items, item{
-			Line{{Strong, t.Path.Title()}}.then(": %s as %s. %s", t.Shape.Title(), Hardware(t.Shape), t.Note),
-			[]block{facts{{"Quota", QuotaLine(t.Quota)}}},
-		})
+	return doc.No.Span(fmt.Sprintf("%d short", q.ShortBy))
+}
+
+func quotaNumbers(q plan.Quota) string {
+	if q.Metric == "" {
+		return ""
 	}
-	return section("Fallback tiers", words(AboutTiers), list{true, items})
+	metric, standing := q.Metric, "no limit"
+	if q.ProjectWide {
+		metric += ", project-wide"
+	}
+	if !q.Unlimited {
+		standing = fmt.Sprintf("limit %s, usage %s", number(q.Limit), number(q.Usage))
+	}
+	return fmt.Sprintf(": needs %d of %s (%s)", q.Needed, metric, standing)
+}
+
+func number(n *int64) string {
+	if n == nil {
+		return "unknown"
+	}
+	return strconv.FormatInt(*n, 10)
 }

@@ -11,6 +11,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
 )
@@ -162,16 +163,20 @@ func TestAWaitIsTickedOnlyIfItEndsInTime(t *testing.T) {
 	tests := map[string]struct {
 		wait, notBefore string
 		kind            plan.Kind
-		want            report.Style
+		want            doc.Style
 	}{
-		"from now":                    {"2h", "", plan.Job, report.Yes},
-		"from notBefore":              {"2h", "2027-03-07T20:00:00Z", plan.Job, report.Doubtful},
-		"after GKE gives up, at 14 d": {"337h", "", plan.Design, report.Doubtful},
+		"from now":                    {"2h", "", plan.Job, doc.Yes},
+		"from notBefore":              {"2h", "2027-03-07T20:00:00Z", plan.Job, doc.Doubtful},
+		"after GKE gives up, at 14 d": {"337h", "", plan.Design, doc.Doubtful},
 	}
 	for name, tc := range tests {
 		p := job()
 		p.Kind, p.Request.NotBefore = tc.kind, tc.notBefore
-		if got := report.SignalMark(p, catalog.FlexStart, plan.Zone{Status: plan.Scored, EstimatedWait: tc.wait}).Style; got != tc.want {
+		p.Paths.FlexStart.Regions[0].Zones[0].EstimatedWait = tc.wait
+		if tc.kind == plan.Design {
+			p.MustStartBy = time.Time{}
+		}
+		if got := report.New(p).Grid.Regions[0].Zones[0].Mark(catalog.FlexStart).Style; got != tc.want {
 			t.Errorf("%s: style %v, want %v", name, got, tc.want)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/internal/trend"
@@ -142,14 +143,14 @@ func roundUp(d time.Duration) time.Duration {
 }
 
 // pointMark words a point. With no deadline to judge it by, a value gets no sign.
-func pointMark(p trend.Point) report.Span {
+func pointMark(p trend.Point) doc.Span {
 	switch {
 	case !p.StartTime.IsZero():
-		return report.Span{Text: fmt.Sprintf("%s, %s ahead", p.StartTime.UTC().Format("2 Jan 15:04"), report.Roughly(p.StartTime.Sub(p.ObservedAt)))}
+		return doc.Span{Text: fmt.Sprintf("%s, %s ahead", p.StartTime.UTC().Format("2 Jan 15:04"), report.Roughly(p.StartTime.Sub(p.ObservedAt)))}
 	case p.Status == plan.Scored:
-		return report.Span{Text: report.Signal(zoneOf(p))}
+		return doc.Span{Text: report.Signal(zoneOf(p))}
 	}
-	m := report.SignalMark(&plan.Plan{}, "", zoneOf(p))
+	m := report.StatusMark(p.Status)
 	if p.Status == plan.NoCapacity && !p.SearchedUntil.IsZero() {
 		m.Text += " up to " + day(p.SearchedUntil)
 	}

@@ -34,6 +34,8 @@ func compare(v *visit) error {
 		}
 		plans = append(plans, newPlanView(p))
 	}
-	slices.SortFunc(plans, func(a, b *planView) int { return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(plans, func(a, b *planView) int {
+		return cmp.Or(a.Plan.CreatedAt.Compare(b.Plan.CreatedAt), cmp.Compare(a.Plan.ID, b.Plan.ID))
+	})
 	return v.show(http.StatusOK, comparePage(plans[0], plans[1]))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
@@ -33,27 +34,19 @@ func sameQuestion(before, after *plan.Plan) bool {
 // comparedRow is one thing as each of two plans has it.
 type comparedRow struct {
 	label string
-	sides [2]report.Line
+	sides [2]doc.Line
 }
 
+// differs compares times as moments, since their text counts from each plan's own.
 func (r comparedRow) differs() bool {
-	words := func(l report.Line) (found []piece) {
-		for _, s := range l {
-			found = append(found, pieces(s.Text)...)
-		}
-		return found
-	}
-	return !slices.Equal(words(r.sides[0]), words(r.sides[1]))
+	return !slices.EqualFunc(r.sides[0], r.sides[1], func(a, b doc.Span) bool {
+		return a.Time.Equal(b.Time) && (a.Text == b.Text || !a.Time.IsZero())
+	})
 }
 
-func sideBySide(plans ...*plan.Plan) (rows []comparedRow) {
-	verdicts := func(p *plan.Plan) (list []report.Fact) {
-		for _, j := range judgedPaths(p) {
-			list = append(list, report.Fact{Label: j.path.Title(), Value: report.Line{j.mark()}})
-		}
-		return list
-	}
-	for _, factsOf := range []func(*plan.Plan) []report.Fact{outcome, verdicts, report.Request} {
+func sideBySide(plans ...*planView) (rows []comparedRow) {
+	request := func(p *planView) doc.Facts { return p.Request }
+	for _, factsOf := range []func(*planView) doc.Facts{outcome, verdicts, request} {
 		for side, p := range plans {
 			for _, f := range factsOf(p) {
 				i := slices.IndexFunc(rows, func(r comparedRow) bool { return r.label == f.Label })
@@ -67,18 +60,24 @@ func sideBySide(plans ...*plan.Plan) (rows []comparedRow) {
 	return rows
 }
 
-func outcome(p *plan.Plan) []report.Fact {
-	headline := report.Span{Style: report.VerdictMark(report.Overall(p)).Style, Text: report.Headline(p)}
-	list := []report.Fact{{Label: "Answer", Value: report.Line{headline}}}
-	if p.Recommendation != nil {
-		list = append(list, report.Answer(p)...)
+func outcome(p *planView) (facts doc.Facts) {
+	facts.Add("Answer", doc.Line{report.VerdictStyle(p.Answer.Verdict).Span(p.Answer.Headline)})
+	if p.Plan.Recommendation != nil {
+		facts = append(facts, p.AnswerFacts()...)
 	}
-	return list
+	return facts
 }
 
-func changeMark(kind watch.ChangeKind) report.Span {
-	styles := map[watch.ChangeKind]report.Style{
-		watch.WindowFound: report.Yes, watch.WindowLost: report.No, watch.StartPassed: report.No, watch.CouldNotCheck: report.Unsure,
+func verdicts(p *planView) (facts doc.Facts) {
+	for _, path := range p.Paths {
+		facts.Add(path.Path.Title(), doc.Line{path.Mark.Span})
 	}
-	return report.Span{Style: cmp.Or(styles[kind], report.Doubtful), Text: strings.ReplaceAll(string(kind), "_", " ")}
+	return facts
+}
+
+func changeMark(kind watch.ChangeKind) doc.Span {
+	styles := map[watch.ChangeKind]doc.Style{
+		watch.WindowFound: doc.Yes, watch.WindowLost: doc.No, watch.StartPassed: doc.No, watch.CouldNotCheck: doc.Unsure,
+	}
+	return cmp.Or(styles[kind], doc.Doubtful).Span(strings.ReplaceAll(string(kind), "_", " "))
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/evidence/ledger"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/store"
 )
@@ -53,19 +54,19 @@ func indented(data []byte) string {
 }
 
 // statusMark shows a failed probe as unknown, since it is no answer of no.
-func statusMark(status evidence.Status) report.Span {
+func statusMark(status evidence.Status) doc.Span {
 	if status == evidence.Failed {
-		return report.Span{Style: report.Unsure, Text: string(status)}
+		return doc.Unsure.Span(string(status))
 	}
-	return report.Span{Style: report.Yes, Text: string(status)}
+	return doc.Yes.Span(string(status))
 }
 
-func exchangeMark(e evidence.Exchange) report.Span {
+func exchangeMark(e evidence.Exchange) doc.Span {
 	switch {
 	case e.Failure != nil:
-		return report.Span{Style: report.Unsure, Text: "no reply"}
+		return doc.Unsure.Span("no reply")
 	case e.Status >= http.StatusBadRequest:
-		return report.Span{Style: report.Doubtful, Text: strconv.Itoa(e.Status)}
+		return doc.Doubtful.Span(strconv.Itoa(e.Status))
 	}
-	return report.Span{Style: report.Yes, Text: strconv.Itoa(e.Status)}
+	return doc.Yes.Span(strconv.Itoa(e.Status))
 }

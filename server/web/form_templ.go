@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/doc"
 )
 
 func (f *form) controls(fields []field) templ.Component {
@@ -99,7 +99,7 @@ func (f *form) controls(fields []field) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = mark(report.Span{Style: report.No, Text: sentence(fault.Message)}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = mark(doc.No.Span(sentence(fault.Message))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -754,7 +754,7 @@ func (f *form) summary(title string, fields []field) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = notice(report.No).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = notice(doc.No).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -9,165 +9,52 @@ import (
 
 	"github.com/a-h/templ"
 
-	"example.com/obtain/catalog"
-	"example.com/obtain/evidence"
-	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
 )
 
-// planView is a plan with what its page needs besides.
+// planView is a plan's view with what its page needs besides.
 type planView struct {
-	*plan.Plan
+	*report.View
 	// newer is the latest plan that re-checks this one, if any.
 	newer []plan.Summary
-	// places gives each record's index in Evidence, by its id.
-	places map[string]int
 }
 
-func newPlanView(p *plan.Plan) *planView {
-	view := &planView{Plan: p, places: map[string]int{}}
-	for i, c := range p.Evidence {
-		view.places[c.ID] = i
-	}
-	return view
-}
+func newPlanView(p *plan.Plan) *planView { return &planView{View: report.New(p)} }
 
 func planURL(id string) string { return "/plans/" + url.PathEscape(id) }
 
 func recordURL(id string) string { return "/evidence/" + url.PathEscape(id) }
 
-func (p *planView) fileURL(s plan.Set, file manifest.File) string {
-	return planURL(p.ID) + "/sets/" + url.PathEscape(s.PairID) + "/" + url.PathEscape(file.Name)
+func (p *planView) fileURL(s report.Set, name string) string {
+	return planURL(p.Plan.ID) + "/sets/" + url.PathEscape(s.PairID) + "/" + url.PathEscape(name)
 }
 
 // grounds is the address of some records: the record if there is one, or else
 // the plan's list, narrowed to them.
 func (p *planView) grounds(ids []string) string {
-	if len(ids) == 1 {
+	switch len(ids) {
+	case 0:
+		return planURL(p.Plan.ID) + "/evidence"
+	case 1:
 		return recordURL(ids[0])
 	}
 	var indexes []string
 	for _, id := range ids {
-		indexes = append(indexes, strconv.Itoa(p.places[id]))
+		indexes = append(indexes, strconv.Itoa(p.Place(id)))
 	}
-	if len(indexes) == 0 {
-		return planURL(p.ID) + "/evidence"
-	}
-	return planURL(p.ID) + "/evidence?only=" + strings.Join(indexes, ",")
+	return planURL(p.Plan.ID) + "/evidence?only=" + strings.Join(indexes, ",")
 }
 
-// only narrows some records to those of certain types, if it has any.
-func (p *planView) only(ids []string, types ...evidence.Type) []string {
-	kept := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !slices.Contains(types, p.Evidence[p.places[id]].Type) })
-	if len(kept) == 0 {
-		return ids
-	}
-	return kept
-}
-
-func (p *planView) answerGrounds() string {
-	if p.Recommendation == nil {
-		return p.grounds(nil)
-	}
-	return p.grounds(p.Recommendation.Evidence)
-}
+func (p *planView) cited(m report.Mark) templ.Component { return cited(m.Span, p.grounds(m.Evidence)) }
 
 // lapsed reports whether it is too late to act on the answer.
 func (p *planView) lapsed(ctx context.Context) bool {
-	return isPast(ctx, p.MustStartBy) || p.Viable() && isPast(ctx, p.Recommendation.ActBy)
+	return isPast(ctx, p.Plan.MustStartBy) || p.Plan.Viable() && isPast(ctx, p.Plan.Recommendation.ActBy)
 }
 
-// cost is the recommendation's, where it is known.
-func (p *planView) cost() *plan.Cost {
-	if r := p.Recommendation; r != nil && r.Cost.Known() {
-		return r.Cost
-	}
-	return nil
-}
-
-// remarks are the facts of the answer that are not set as figures.
-func (p *planView) remarks() []report.Fact {
-	dates := report.Dates(p.Plan)
-	return slices.DeleteFunc(report.Answer(p.Plan), func(f report.Fact) bool {
-		return f.Label == "Cost" && p.cost() != nil || slices.ContainsFunc(dates, func(d report.Date) bool { return d.Label == f.Label })
-	})
-}
-
-// judgedPath is one of the five paths with its verdict.
-type judgedPath struct {
-	path catalog.Path
-	plan.Judgement
-}
-
-func judgedPaths(p *plan.Plan) (paths []judgedPath) {
-	for _, path := range catalog.Paths {
-		switch {
-		case path == catalog.Reservation:
-			paths = append(paths, judgedPath{path, p.Reservation})
-		case path != catalog.Calendar:
-			paths = append(paths, judgedPath{path, p.Paths.Of(path).Judgement})
-		case p.Calendar != nil:
-			paths = append(paths, judgedPath{path, p.Calendar.Judgement})
-		}
-	}
-	return paths
-}
-
-// mark shows no alarm for having no reservation, as most projects do not.
-func (j judgedPath) mark() report.Span {
-	if j.path == catalog.Reservation && j.Verdict == plan.Blocked {
-		return report.Span{Style: report.Absent, Text: "none fits"}
-	}
-	return report.VerdictMark(j.Verdict)
-}
-
-func (p *planView) pathTitled(title string) (judgedPath, bool) {
-	for _, j := range judgedPaths(p.Plan) {
-		if j.path.Title() == title {
-			return j, true
-		}
-	}
-	return judgedPath{}, false
-}
-
-func (p *planView) findings(severities ...plan.Severity) (found []plan.Finding) {
-	for _, severity := range severities {
-		for _, f := range p.Findings {
-			if f.Severity == severity {
-				found = append(found, f)
-			}
-		}
-	}
-	return found
-}
-
-// severityMark serves plans and lint, which name their severities alike.
-func severityMark[S ~string](severity S) report.Span {
-	styles := map[plan.Severity]report.Style{plan.Error: report.No, plan.Warning: report.Doubtful, plan.Info: report.Absent}
-	return report.Span{Style: styles[plan.Severity(severity)], Text: string(severity)}
-}
-
-func (p *planView) histories() []plan.Region {
-	return slices.DeleteFunc(slices.Clone(p.Paths.Spot.Regions), func(r plan.Region) bool { return r.History == nil })
-}
-
-func (p *planView) recommends(s plan.Set) bool {
-	return p.Recommendation != nil && p.Recommendation.PairID == s.PairID
-}
-
-func (p *planView) setAnchor(pairID string) string {
-	return "set-" + strconv.Itoa(report.SetNumber(p.Plan, pairID))
-}
-
-func failedCount(citations []plan.Citation) (n int) {
-	for _, c := range citations {
-		if c.Status == evidence.Failed {
-			n++
-		}
-	}
-	return n
-}
+func setAnchor(number int) string { return "set-" + strconv.Itoa(number) }
 
 // A part is one section of the page.
 type part struct {
@@ -177,36 +64,63 @@ type part struct {
 }
 
 func (p *planView) parts() []part {
-	alternatives := part{"alternatives", "Alternatives", "Changed requests, each with the verdict that it would get.", len(p.Alternatives) > 0, p.alternatives()}
-	findings := p.findings(plan.Error, plan.Warning)
-	regions, costs, histories := p.regions(), report.Costs(p.Plan), p.histories()
-	aboutWindows, aboutSets := "", report.NothingApplied
-	if len(p.Windows) > 0 {
-		aboutWindows = p.Windows[0].Zone + " ranks first: " + report.WhyFirst(p.Plan)
-	}
-	if len(p.Sets) > 1 {
-		aboutSets += " " + report.SetsAreRivals
+	var aboutWindows string
+	if windows := p.Plan.Windows; len(windows) > 0 {
+		aboutWindows = windows[0].Zone + " ranks first: " + plan.WhyFirst(windows)
 	}
 	parts := []part{
-		{"findings", "Findings", "", len(findings) > 0, p.findingList(findings)},
+		{"findings", "Findings", "", len(p.Findings) > 0, card(folded(p.Findings, doc.InView, "findings", p.findingRows))},
 		{"windows", "Future windows", aboutWindows, p.Calendar != nil, p.windows()},
 		{"paths", "Provisioning paths", "Each verdict weighs quota and capacity, and leads to its evidence.", true, p.paths()},
-		{"capacity", "Live capacity", report.AboutSignals(p.Plan) + " " + report.AboutScores, len(regions) > 0, p.grid(regions)},
-		{"quota", "Quota", report.AboutQuota, len(regions) > 0, p.quotas()},
+		{"capacity", "Live capacity", p.Grid.About + " " + report.AboutScores, len(p.Grid.Regions) > 0, p.grid()},
+		{"quota", "Quota", report.AboutQuota, len(p.Grid.Regions) > 0, p.quotas()},
 		{"reservations", "Reservations", "", len(p.Reservations) > 0, p.reservations()},
-		{"cost", "Cost", report.AboutCost, len(costs) > 0, p.costs(costs)},
-		{"history", "Spot history", report.AboutPreemption, len(histories) > 0, p.history(histories)},
-		{"tiers", "Fallback tiers", report.AboutTiers, len(p.Tiers) > 0, p.tiers()},
+		{"cost", "Cost", report.AboutCost, len(p.Costs) > 0, p.costs()},
+		{"history", "Spot history", report.AboutPreemption, len(p.Histories) > 0, card(folded(p.Histories, historiesInView, "regions", p.historyRows))},
+		{"tiers", "Fallback tiers", report.AboutTiers, len(p.Plan.Tiers) > 0, p.tiers()},
 	}
 	// After a no, the way forward matters more than the grounds.
-	if p.Viable() {
+	alternatives := part{"alternatives", "Alternatives", "Changed requests, each with the verdict that it would get.", len(p.Alternatives) > 0, p.alternatives()}
+	if p.Plan.Viable() {
 		parts = append(parts, alternatives)
 	} else {
 		parts = slices.Insert(parts, 0, alternatives)
 	}
 	parts = append(parts,
-		part{"sets", "Manifest sets", aboutSets, len(p.Sets) > 0, p.sets()},
+		part{"sets", "Manifest sets", p.AboutSets(), len(p.Sets) > 0, p.sets()},
 		part{"request", "Request", "", true, p.request()},
 		part{"evidence", "Evidence", "", true, p.evidence()})
 	return slices.DeleteFunc(parts, func(s part) bool { return !s.present })
+}
+
+// How many rows are in plain view, where each row is tall.
+const (
+	regionsInView   = 4
+	historiesInView = 2
+	reasonsInView   = 2
+)
+
+// quotaBar is a quota's numbers as shares of a bar's width.
+type quotaBar struct{ usage, limit, end float64 }
+
+// newQuotaBar reports false where a number is unknown, or there is no limit to draw.
+func newQuotaBar(q plan.Quota) (quotaBar, bool) {
+	if q.Limit == nil || q.Usage == nil || q.Unlimited {
+		return quotaBar{}, false
+	}
+	usage, limit := float64(*q.Usage), float64(*q.Limit)
+	end := usage + float64(q.Needed)
+	whole := max(limit, end, 1)
+	return quotaBar{usage / whole, limit / whole, end / whole}, true
+}
+
+// costShare is a path's cost against the dearest.
+func (p *planView) costShare(c *plan.Cost) float64 {
+	dearest := plan.Money(1)
+	for _, row := range p.Costs {
+		amount, _ := report.Price(row.Cost)
+		dearest = max(dearest, amount)
+	}
+	amount, _ := report.Price(c)
+	return float64(amount) / float64(dearest)
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
@@ -42,12 +43,12 @@ func listPlans(v *visit) error {
 
 // gist has no sign for an answer that has lapsed, nor for a plan without a
 // recommendation: a summary does not say whether all its paths could be checked.
-func gist(ctx context.Context, r *plan.Recommendation) report.Span {
+func gist(ctx context.Context, r *plan.Recommendation) doc.Span {
 	if r == nil {
-		return report.Span{Style: report.Absent, Text: report.Gist(r)}
+		return doc.Absent.Span(report.Gist(r))
 	}
 	if r.Verdict == plan.Viable && isPast(ctx, r.ActBy) {
-		return report.Span{Style: report.Absent, Text: "was " + report.Gist(r)}
+		return doc.Absent.Span("was " + report.Gist(r))
 	}
-	return report.Span{Style: report.VerdictMark(r.Verdict).Style, Text: report.Gist(r)}
+	return report.VerdictStyle(r.Verdict).Span(report.Gist(r))
 }

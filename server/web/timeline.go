@@ -2,12 +2,10 @@ package web
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"time"
 
-	"example.com/obtain/catalog"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
@@ -103,34 +101,4 @@ const tierHeight = 16
 
 func (t timeline) headHeight() int {
 	return (slices.MaxFunc(t.markers, func(a, b marker) int { return a.tier - b.tier }).tier+2)*tierHeight + 4
-}
-
-// flexStart is the estimated start of the best zone of a viable Flex-Start path.
-func flexStart(p *plan.Plan) (r plan.Region, start time.Time, ok bool) {
-	path := p.Paths.Of(catalog.FlexStart)
-	if path.Verdict != plan.Viable || len(path.Regions) == 0 || len(path.Regions[0].Zones) == 0 {
-		return r, start, false
-	}
-	wait, ok := path.Regions[0].Zones[0].Wait()
-	notBefore, _ := times.Parse(p.Request.NotBefore)
-	return path.Regions[0], plan.Later(p.CreatedAt, notBefore).Add(wait), ok
-}
-
-// windowless is some zones that have no window, for one reason.
-type windowless struct {
-	status plan.ZoneStatus
-	detail string
-	zones  []string
-}
-
-func withoutWindow(p *plan.Plan) (groups []windowless) {
-	for _, zone := range slices.Sorted(maps.Keys(p.ZoneStatuses)) {
-		status, detail := p.ZoneStatuses[zone], p.ZoneDetails[zone]
-		i := slices.IndexFunc(groups, func(g windowless) bool { return g.status == status && g.detail == detail })
-		if i < 0 {
-			i, groups = len(groups), append(groups, windowless{status: status, detail: detail})
-		}
-		groups[i].zones = append(groups[i].zones, zone)
-	}
-	return groups
 }

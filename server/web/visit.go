@@ -12,8 +12,8 @@ import (
 	"github.com/a-h/templ"
 
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/report"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 )
@@ -82,7 +82,7 @@ func (v *visit) write(status int, page templ.Component) error {
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.w.WriteHeader(status)
 	// Escaping stops markup, but not the characters that reorder the words around them.
-	_, _ = io.WriteString(v.w, report.Inert(html.String())) // It fails only when there is nobody left to tell.
+	_, _ = io.WriteString(v.w, doc.Inert(html.String())) // It fails only when there is nobody left to tell.
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
 	"example.com/obtain/watch"
 )
@@ -27,16 +28,16 @@ func watchFields(destinations []string) []field {
 	return fields
 }
 
-func stateMark(state watch.State) report.Span {
+func stateMark(state watch.State) doc.Span {
 	if state == watch.Active {
-		return report.Span{Style: report.Yes, Text: string(state)}
+		return doc.Yes.Span(string(state))
 	}
-	return report.Span{Style: report.Absent, Text: string(state)}
+	return doc.Absent.Span(string(state))
 }
 
-func deliveryMark(d watch.Delivery) report.Span {
-	styles := map[string]report.Style{"delivered": report.Yes, "pending": report.Unsure, "failed": report.No}
-	return report.Span{Style: styles[d.State], Text: d.State}
+func deliveryMark(d watch.Delivery) doc.Span {
+	styles := map[string]doc.Style{"delivered": doc.Yes, "pending": doc.Unsure, "failed": doc.No}
+	return styles[d.State].Span(d.State)
 }
 
 // newest returns the last few of a list that is oldest first, newest first.

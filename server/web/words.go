@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
 )
 
@@ -31,26 +32,27 @@ func fromNow(ctx context.Context, t time.Time) string {
 
 func isPast(ctx context.Context, t time.Time) bool { return !t.IsZero() && t.Before(visitOf(ctx).now) }
 
-// A piece of prose is text, then perhaps a time.
-type piece struct {
-	text string
-	time time.Time
-}
+var timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
 
-// timeInProse takes the offset that report.When adds too, since on a page it
-// would be read as counting from now.
-var timeInProse = regexp.MustCompile(`(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)(?: \(\+\w+\))?`)
-
-// pieces finds the times in a sentence, to be written as all others on a page are.
-func pieces(text string) []piece {
-	var found []piece
-	start := 0
-	for _, match := range timeInProse.FindAllStringSubmatchIndex(text, -1) {
-		if t, err := time.Parse(time.RFC3339, text[match[2]:match[3]]); err == nil && !t.IsZero() {
-			found, start = append(found, piece{text[start:match[0]], t}), match[1]
+// withMoments sets the timestamps in plain text apart, to be written as all
+// other times on a page are. The view's own times are apart already, but a plan
+// or a watch stores its messages as finished text.
+func withMoments(l doc.Line) (spans doc.Line) {
+	for _, s := range l {
+		if s.Style != doc.Plain || !s.Time.IsZero() {
+			spans = append(spans, s)
+			continue
 		}
+		start := 0
+		for _, at := range timestamp.FindAllStringIndex(s.Text, -1) {
+			if t, err := time.Parse(time.RFC3339, s.Text[at[0]:at[1]]); err == nil && !t.IsZero() {
+				spans = append(spans, doc.Span{Text: s.Text[start:at[0]]}, doc.Span{Time: t})
+				start = at[1]
+			}
+		}
+		spans = append(spans, doc.Span{Text: s.Text[start:]})
 	}
-	return append(found, piece{text: text[start:]})
+	return spans
 }
 
 // plainStart is a first word that is not the name of a field or a machine.
@@ -71,17 +73,6 @@ func sentence(text string) string {
 func shortID(id string) string { return id[max(len(id)-8, 0):] }
 
 // signs names each mark's symbol and class.
-var signs = map[report.Style]string{
-	report.Yes: "yes", report.Unsure: "unsure", report.Doubtful: "doubtful", report.No: "no", report.Absent: "absent",
-}
-
-// shown is how many rows of a long table are in plain view.
-const shown = 8
-
-// split parts rows that come best first into those in view and those in a fold.
-func split[Row any](rows []Row, inView int) (first, rest []Row) {
-	if len(rows) <= inView+inView/2 {
-		return rows, nil
-	}
-	return rows[:inView], rows[inView:]
+var signs = map[doc.Style]string{
+	doc.Yes: "yes", doc.Unsure: "unsure", doc.Doubtful: "doubtful", doc.No: "no", doc.Absent: "absent",
 }

@@ -1,4 +1,4 @@
-package report
+package doc
 
 import (
 	"io"
@@ -10,12 +10,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func sample() []block {
-	sentence := Line{{No, "blocked"}, {Plain, " in europe-west4-b until 2027-03-01T09:00:00Z, "}, {Strong, "or so it seems"}}
-	return []block{
-		heading{2, "A section"}, sentence, callout(sentence), facts{{"Label", sentence}},
-		bullets(item{sentence, []block{list{true, []item{{line: sentence}}}}}),
-		table{[]string{"Region", "Verdict", "Why"}, [][]Line{{words("northamerica-northeast1"), {{Unsure, "unknown"}}, sentence}}},
+func sample() []Block {
+	sentence := No.Span("blocked").Then(" in europe-west4-b until 2027-03-01T09:00:00Z, ").With(Strong.Span("or so it seems"))
+	return []Block{
+		Heading{2, "A section"}, sentence, Callout(sentence), Indented{Facts{{"Label", sentence}}},
+		List{Items: []Item{{sentence, []Block{List{Numbered: true, Items: []Item{{Line: sentence}}}}}}},
+		Table{[]string{"Region", "Verdict", "Why"}, [][]Line{{Text("northamerica-northeast1"), {Unsure.Span("unknown")}, sentence}}},
 	}
 }
 
@@ -57,5 +57,11 @@ func TestColourAddsNothingThatPlainTextLacks(t *testing.T) {
 	t.Setenv("NO_COLOR", "1")
 	if diff := cmp.Diff(piped, render(t, 60)); diff != "" {
 		t.Errorf("(-piped +NO_COLOR):\n%s", diff)
+	}
+}
+
+func TestInertSpellsOutEscapesAndKeepsTheRest(t *testing.T) {
+	if diff := cmp.Diff("\\x1b[31mné\\r\n\t\\u202e", Inert("\x1b[31mné\r\n\t\u202e")); diff != "" {
+		t.Error(diff)
 	}
 }

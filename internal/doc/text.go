@@ -1,37 +1,23 @@
-package report
+package doc
 
 import (
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
 	"golang.org/x/term"
-
-	"example.com/obtain/evidence"
-	"example.com/obtain/plan"
 )
 
-// Text writes the report for a terminal: wrapped to its width, and in colour
-// unless w is no terminal or NO_COLOR is set. It leaves the sets' files and
-// the tails of long tables to Markdown.
-func Text(w io.Writer, p *plan.Plan) error {
-	return newTerminal(w).write(w, document(p))
-}
+// Print writes blocks for a terminal: wrapped to its width, and in colour
+// unless w is no terminal or NO_COLOR is set.
+func Print(w io.Writer, blocks []Block) error { return newTerminal(w).write(w, blocks) }
 
-// Recap ends terminal text with the answer once more, since the top has
-// scrolled away, and with what the reader can do next.
-func Recap(w io.Writer, p *plan.Plan, next []plan.Step) error {
-	answer := headline(p)
-	if p.Origin == evidence.Simulated {
-		answer = answer.then(" (Simulated.)")
-	}
-	return newTerminal(w).write(w, section("In short", answer, bullets(stepItems(next)...)))
-}
-
-// widest is the width of piped text, and as much of a terminal as reads well.
-const widest = 100
+const (
+	// widest is the width of piped text, and as much of a terminal as reads well.
+	widest = 100
+	indent = 2
+)
 
 // terminal is the room that a block has, and the styles to draw it in.
 type terminal struct {
@@ -61,8 +47,8 @@ func newTerminal(w io.Writer) terminal {
 
 var signs = map[Style]string{Yes: "✓ ", Unsure: "? ", Doubtful: "! ", No: "✗ ", Absent: "○ "}
 
-func (t terminal) write(w io.Writer, blocks []block) error {
-	_, err := io.WriteString(w, strings.Join(apart(blocks, func(b block) []string { return b.text(t) }), "\n")+"\n")
+func (t terminal) write(w io.Writer, blocks []Block) error {
+	_, err := io.WriteString(w, strings.Join(apart(blocks, func(b Block) []string { return b.text(t) }), "\n")+"\n")
 	return err
 }
 
@@ -107,75 +93,86 @@ func (l Line) text(t terminal) []string {
 	return lines
 }
 
-func (h heading) text(t terminal) []string {
-	lines := Line{{Strong, h.title}}.text(t)
-	if last := len(lines) - 1; h.level == 2 {
-		lines[last] += " " + t.paint(Line{{Faint, strings.Repeat("─", max(t.width-lipgloss.Width(lines[last])-1, 1))}})
+func (h Heading) text(t terminal) []string {
+	lines := Line{Strong.Span(h.Title)}.text(t)
+	if last := len(lines) - 1; h.Level == 2 {
+		lines[last] += " " + t.paint(Line{Faint.Span(strings.Repeat("─", max(t.width-lipgloss.Width(lines[last])-1, 1)))})
 	}
 	return lines
 }
 
-func (c callout) text(t terminal) []string {
-	bar := t.paint(Line{{Faint, "┃ "}})
-	return hang(Line(c).text(t.indented(2)), bar, bar)
+func (c Callout) text(t terminal) []string {
+	bar := t.paint(Line{Faint.Span("┃ ")})
+	return hang(Line(c).text(t.indented(indent)), bar, bar)
 }
 
-func (fs facts) text(t terminal) []string {
+func (fs Facts) text(t terminal) []string {
 	margin := 0
 	for _, f := range fs {
 		margin = max(margin, len(f.Label)+2)
 	}
 	var lines []string
 	for _, f := range fs {
-		label := pad(t.paint(Line{{Faint, f.Label}}), margin)
+		label := pad(t.paint(Line{Faint.Span(f.Label)}), margin)
 		lines = append(lines, hang(f.Value.text(t.indented(margin)), label, pad("", margin))...)
 	}
 	return lines
 }
 
-func (l list) text(t terminal) []string {
+func (l List) text(t terminal) []string {
 	var lines []string
-	for i, it := range l.items {
-		marker := l.marker(i, "•")
-		if !l.ordered && signs[it.line[0].Style] != "" {
+	if l.Caption != "" && len(l.Items) > 0 {
+		lines = Line{Faint.Span(l.Caption)}.text(t)
+	}
+	for i, it := range l.Items {
+		if !l.Numbered && len(it.Line) > 0 && signs[it.Line[0].Style] != "" {
 			// The item's own sign stands in for the bullet.
-			lines = append(lines, it.text(t, "", 2)...)
-			continue
+			lines = append(lines, it.text(t)...)
+		} else {
+			marker := l.marker(i, "•")
+			lines = append(lines, it.marked(t, marker, lipgloss.Width(marker))...)
 		}
-		lines = append(lines, it.text(t, marker, lipgloss.Width(marker))...)
 	}
 	return lines
 }
 
-func (c captioned) text(t terminal) []string {
-	return append(Line{{Faint, c.caption}}.text(t), c.list.text(t)...)
-}
+func (it Item) text(t terminal) []string { return it.marked(t, "", indent) }
 
-func (it item) text(t terminal, marker string, margin int) []string {
+func (it Item) marked(t terminal, marker string, margin int) []string {
 	inner := t.indented(margin)
-	body := it.line.text(inner)
-	for _, b := range it.below {
+	body := it.Line.text(inner)
+	for _, b := range it.Below {
 		body = append(body, b.text(inner)...)
 	}
 	return hang(body, marker, pad("", margin))
 }
 
+func (in Indented) text(t terminal) []string {
+	return hang(in.Block.text(t.indented(indent)), pad("", indent), pad("", indent))
+}
+
 // text aligns the columns and wraps the last. A table that is still too wide
-// becomes a list.
-func (tb table) text(t terminal) []string {
+// becomes a list, if it has a head to label the values with.
+func (tb Table) text(t terminal) []string {
 	const gap, narrowest = 2, 16
-	head := make([]Line, len(tb.head))
-	for i, title := range tb.head {
-		head[i] = Line{{Faint, title}}
+	if len(tb.Rows) == 0 {
+		return nil
 	}
-	rows := append([][]Line{head}, tb.rows...)
-	widths := make([]int, len(head))
+	rows := tb.Rows
+	if tb.Head != nil {
+		head := make([]Line, len(tb.Head))
+		for i, title := range tb.Head {
+			head[i] = Line{Faint.Span(title)}
+		}
+		rows = append([][]Line{head}, rows...)
+	}
+	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
 			widths[i] = max(widths[i], lipgloss.Width(t.paint(cell)))
 		}
 	}
-	last, margin := len(head)-1, 0
+	last, margin := len(widths)-1, 0
 	for _, width := range widths[:last] {
 		margin += width + gap
 	}
@@ -189,38 +186,41 @@ func (tb table) text(t terminal) []string {
 			lines = append(lines, strings.TrimRight(text, " "))
 		}
 	}
-	if t.width-margin < min(widths[last], narrowest) || lipgloss.Width(strings.Join(lines, "\n")) > t.width {
+	tooWide := t.width-margin < min(widths[last], narrowest) || lipgloss.Width(strings.Join(lines, "\n")) > t.width
+	if tooWide && tb.Head != nil {
 		return tb.stacked().text(t)
 	}
 	return lines
 }
 
-func (tb table) stacked() list {
-	var stack list
-	for _, row := range tb.rows {
-		var cells facts
+func (tb Table) stacked() List {
+	var stack List
+	for _, row := range tb.Rows {
+		var cells Facts
 		for i := 1; i < len(row); i++ {
-			if slices.ContainsFunc(row[i], func(s Span) bool { return s.Text != "" }) {
-				cells = append(cells, Fact{tb.head[i], row[i]})
-			}
+			cells.Add(tb.Head[i], row[i])
 		}
-		stack.items = append(stack.items, item{row[0], []block{cells}})
+		stack.Items = append(stack.Items, Item{row[0], []Block{cells}})
 	}
 	return stack
 }
 
-func (c commands) text(t terminal) []string {
+func (c Commands) text(t terminal) []string {
 	var lines []string
 	for _, command := range c {
-		lines = append(lines, hang(strings.Split(Inert(command), "\n"), t.paint(Line{{Faint, "$ "}}), "")...)
+		lines = append(lines, hang(strings.Split(Inert(command), "\n"), t.paint(Line{Faint.Span("$ ")}), "")...)
 	}
 	return lines
 }
 
-func (listing) text(terminal) []string { return nil }
+func (l Listing) text(terminal) []string { return l.lines() }
 
-func (f fold) text(t terminal) []string {
-	return Line{{Faint, "… " + f.summary + ", in the Markdown report"}}.text(t)
+func (l Listing) lines() []string {
+	return strings.Split(Inert(strings.TrimRight(l.Content, "\n")), "\n")
+}
+
+func (f Fold) text(t terminal) []string {
+	return Line{Faint.Span("… " + f.Summary + ", in the Markdown report")}.text(t)
 }
 
 func pad(text string, width int) string {

@@ -2,17 +2,13 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
-	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/plan"
 )
-
-// mostCalls is how many commands stay in plain view.
-const mostCalls = 40
 
 var recordTitles = map[evidence.Type]string{
 	evidence.Locations:        "Locations",
@@ -42,32 +38,48 @@ func Record(p *plan.Plan, c plan.Citation) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }
 
-// calls lists every record, with the commands that repeat its calls.
-func calls(p *plan.Plan) []block {
-	var items []item
-	var total, failed int
-	for _, c := range p.Evidence {
-		it := item{line: words(Record(p, c))}
-		if age := Age(p, c.ID); age != "" {
-			it.line = it.line.then(", %s", age)
+// Age is how long before the plan some evidence was observed.
+type Age time.Duration
+
+// String is empty for evidence that is fresh.
+func (a Age) String() string {
+	if time.Duration(a) < time.Minute {
+		return ""
+	}
+	return "observed " + Roughly(time.Duration(a)) + " before this plan"
+}
+
+// age is that of the oldest of some records.
+func (v *View) age(ids ...string) (oldest Age) {
+	for _, id := range ids {
+		if i, cited := v.places[id]; cited {
+			oldest = max(oldest, Age(v.Plan.CreatedAt.Sub(v.Plan.Evidence[i].ObservedAt)))
 		}
-		it.line = append(it.line, Span{Faint, " (" + c.ID + ")"})
+	}
+	return oldest
+}
+
+// Place is a record's index in the plan's evidence.
+func (v *View) Place(id string) int { return v.places[id] }
+
+// only narrows some records to those of certain types, if it has any.
+func (v *View) only(ids []string, types ...evidence.Type) []string {
+	kept := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		i, cited := v.places[id]
+		return !cited || !slices.Contains(types, v.Plan.Evidence[i].Type)
+	})
+	if len(kept) == 0 {
+		return ids
+	}
+	return kept
+}
+
+// FailedRecords counts the records whose calls failed.
+func (v *View) FailedRecords() (n int) {
+	for _, c := range v.Plan.Evidence {
 		if c.Failure != nil {
-			failed++
-			it.line = append(it.line.then(" "), Span{Unsure, "failed"}).then(": %s", c.Failure.Error())
+			n++
 		}
-		if total += len(c.Commands); len(c.Commands) > 0 {
-			it.below = []block{commands(c.Commands)}
-		}
-		items = append(items, it)
 	}
-	summary := say("%s to Google gave %s", catalog.Count(total, "calls"), catalog.Count(len(items), "records"))
-	if failed > 0 {
-		summary = summary.then(", of which %d failed", failed)
-	}
-	var records block = bullets(items...)
-	if total > mostCalls {
-		records = fold{fmt.Sprintf("All %d commands", total), []block{records}}
-	}
-	return section("Evidence", summary.then(". Each command repeats one call."), records)
+	return n
 }

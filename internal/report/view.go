@@ -1,0 +1,136 @@
+// Package report turns a plan into one View, which the terminal text, the
+// Markdown report and the pages lay out. The view selects, orders and words
+// what the plan holds. It judges nothing.
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/doc"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+)
+
+// View is a plan as people are shown it. Its lists come best first.
+type View struct {
+	Plan    *plan.Plan
+	Answer  Answer
+	Request doc.Facts
+	// Findings are the errors, then the warnings. Notes are the other findings.
+	Findings, Notes []plan.Finding
+	// Calendar is nil for a design.
+	Calendar     *Calendar
+	Paths        []Path
+	Grid         Grid
+	Histories    []History
+	Quotas       []QuotaRow
+	QuotaSteps   []plan.Step
+	Reservations []Reservation
+	Costs        []CostRow
+	Alternatives []Alternative
+	Sets         []Set
+
+	// places gives each record's index in the plan's evidence, by its id.
+	places map[string]int
+}
+
+// A Mark is a sign and a few words, with the ids of the records behind them.
+type Mark struct {
+	doc.Span
+	Evidence []string
+}
+
+func judgementMark(j plan.Judgement) Mark { return Mark{VerdictMark(j.Verdict), j.Evidence} }
+
+// New builds the view of a plan.
+func New(p *plan.Plan) *View {
+	v := &View{Plan: p, places: make(map[string]int, len(p.Evidence))}
+	for i, c := range p.Evidence {
+		v.places[c.ID] = i
+	}
+	v.Answer, v.Request = v.answer(), v.request()
+	v.Findings, v.Notes = slices.Concat(v.findings(plan.Error), v.findings(plan.Warning)), v.findings(plan.Info)
+	v.Calendar, v.Paths, v.Grid, v.Histories = v.calendar(), v.paths(), v.grid(), v.histories()
+	v.Quotas, v.Reservations, v.Costs = v.quotas(), v.reservations(), v.costs()
+	v.QuotaSteps = quotaSteps(v.Quotas)
+	v.Alternatives, v.Sets = v.alternatives(), v.sets()
+	return v
+}
+
+// request restates what was asked.
+func (v *View) request() (facts doc.Facts) {
+	p := v.Plan
+	facts.Add("Hardware", doc.Text(Hardware(p.Shape)))
+	facts.Add("Size", doc.Text(p.Shape.Arithmetic()))
+	facts.Add("Project", doc.Text(p.Project))
+	facts.Add("Locations", doc.Text(strings.Join(p.Request.Locations, ", ")))
+	if len(p.ExcludedZones) > 0 {
+		facts.Add("Left out", doc.Textf("%s, reported stocked out", strings.Join(p.ExcludedZones, ", ")))
+	}
+	if p.DurationHours > 0 {
+		caveat := ", which must include start-up."
+		if p.Shape.Offers(catalog.FlexStart) {
+			caveat = ". Flex-Start nodes are deleted when it ends, so it must include start-up."
+		}
+		facts.Add("Duration", doc.Text(times.FormatDuration(p.Duration())+caveat))
+	}
+	if p.Earliest().After(p.CreatedAt) {
+		facts.Add("Not before", doc.Line{v.when(p.Earliest())})
+	}
+	if p.Kind == plan.Job {
+		facts.Add("Deadline", doc.Line{v.when(p.Deadline)})
+	}
+	return facts
+}
+
+func (v *View) findings(severity plan.Severity) []plan.Finding {
+	return slices.DeleteFunc(slices.Clone(v.Plan.Findings), func(f plan.Finding) bool { return f.Severity != severity })
+}
+
+// Alternative is a changed request that would fare better.
+type Alternative struct {
+	plan.Alternative
+	Mark Mark
+	// Commands ask for the quota that it needs.
+	Commands []string
+	// Set is the number of its set, or 0.
+	Set int
+}
+
+func (v *View) alternatives() (all []Alternative) {
+	for _, a := range v.Plan.Alternatives {
+		shown := Alternative{Alternative: a, Mark: Mark{VerdictMark(a.Verdict), a.Evidence}, Set: SetNumber(v.Plan, a.PairID)}
+		if a.Kind == plan.QuotaIncrease && a.Quota != nil {
+			for _, q := range a.Quota.All() {
+				if q.Command != "" {
+					shown.Commands = append(shown.Commands, q.Command)
+				}
+			}
+		}
+		all = append(all, shown)
+	}
+	return all
+}
+
+// groups collects names by what there is to say of them, in order of first
+// appearance, so that forty regions with one story take one line.
+type groups[K comparable] struct {
+	keys  []K
+	names map[K][]string
+}
+
+func (g *groups[K]) add(key K, name string) {
+	if g.names == nil {
+		g.names = map[K][]string{}
+	}
+	if g.names[key] == nil {
+		g.keys = append(g.keys, key)
+	}
+	if !slices.Contains(g.names[key], name) {
+		g.names[key] = append(g.names[key], name)
+	}
+}
+
+func (g *groups[K]) joined(key K) string { return strings.Join(g.names[key], ", ") }
