@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -12,35 +13,71 @@ import (
 
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/kubefile"
+	"example.com/obtain/internal/textfile"
 	"example.com/obtain/internal/yamldoc"
 )
 
-// bodyLimit bounds a body twice. Memory follows the number of its values, at
-// up to a kilobyte each, far more closely than it follows its size.
-type bodyLimit struct{ bytes, values int64 }
+// bodyLimit bounds one kind of body.
+type bodyLimit struct {
+	bytes int64
+	// values bounds its fields and list items, with any aliases written out.
+	values int
+	// memory is the most that reading and answering such a body was measured to take.
+	memory int64
+}
 
 var (
-	requestLimit  = bodyLimit{bytes: yamldoc.MaxBytes, values: 100_000}
-	manifestLimit = bodyLimit{bytes: 4 << 20, values: 200_000}
-	snapshotLimit = bodyLimit{bytes: 16 << 20, values: valuesAtOnce}
+	requestLimit  = bodyLimit{bytes: yamldoc.MaxBytes, values: yamldoc.MaxBodyValues, memory: 256 << 20}
+	manifestLimit = bodyLimit{bytes: 4 << 20, values: 200_000, memory: memoryAtOnce}
+	snapshotLimit = bodyLimit{bytes: 16 << 20, values: 500_000, memory: memoryAtOnce}
 )
 
 const (
 	// bytesAtOnce is how much a server holds of the bodies that are arriving or waiting.
 	bytesAtOnce = 128 << 20
-	// valuesAtOnce is how much of them it works on.
-	valuesAtOnce = 500_000
-	// bytesPerValue is about what ordinary text has. It weighs a body of a few long values.
-	bytesPerValue = 32
+	// memoryAtOnce is what it may take to work on them.
+	memoryAtOnce = 512 << 20
+	// memoryPerByte is the most that a body without aliases was measured to take for each of its bytes.
+	memoryPerByte = 512
+	// maxYAMLBytes keeps the parser's tree of one document within memoryAtOnce.
+	// A cluster stores no object above 1.5 MiB, and a longer List is read item by item.
+	maxYAMLBytes = 2 << 20
 	// smallBody is the size of a usual request, which never waits behind large ones.
 	smallBody = 8 << 10
 )
 
 // room is the memory that one server has for bodies.
-type room struct{ bytes, values *semaphore.Weighted }
+type room struct{ bytes, memory *semaphore.Weighted }
 
 func newRoom() room {
-	return room{bytes: semaphore.NewWeighted(bytesAtOnce), values: semaphore.NewWeighted(valuesAtOnce)}
+	return room{bytes: semaphore.NewWeighted(bytesAtOnce), memory: semaphore.NewWeighted(memoryAtOnce)}
+}
+
+// decode reads the body as JSON or YAML. Faults in single fields are returned
+// apart from the error, to be reported with those that later checks find.
+func (c *call) decode(target any) (input.Faults, error) {
+	data, err := c.body(requestLimit)
+	if err != nil {
+		return nil, err
+	}
+	reader := yamldoc.Reader{Limits: yamldoc.RequestLimits}
+	reader.Values = requestLimit.values
+	faults := reader.Decode(data, target)
+	if faults.Unreadable() {
+		return nil, cmp.Or(reader.Full(), faults.Err())
+	}
+	return faults, nil
+}
+
+// objects reads the body as a file of Kubernetes objects that has this name.
+func (c *call) objects(limit bodyLimit, name string) (*kubefile.Input, error) {
+	data, err := c.body(limit)
+	if err != nil {
+		return nil, err
+	}
+	limits := kubefile.FileLimits
+	limits.Bytes, limits.Values = maxYAMLBytes, limit.values
+	return kubefile.ParseWithin(name, data, limits)
 }
 
 // body reads the request's body, and waits until there is room to work on it.
@@ -90,52 +127,17 @@ func (c *call) receive(limit bodyLimit) ([]byte, error) {
 	return data, nil
 }
 
-// anchor finds what a YAML alias may refer to, and not a shell's && or 2>&1.
-var anchor = regexp.MustCompile(`(^|[\s\[{,:?])&[\w-]`)
+// anchorAndAlias matches any text that uses a YAML alias, and not a shell's && or *.txt.
+var anchorAndAlias = regexp.MustCompile(`(?s)&[\w-].*\*[\w-]`)
 
+// makeRoom waits for the memory that a body could take at worst.
 func (c *call) makeRoom(data []byte, limit bodyLimit) error {
-	text := yamldoc.UTF8(data)
-	values := countValues(text)
-	if err := limit.check(values); err != nil {
-		return err
-	}
-	size := int64(len(data))
+	memory := min(int64(len(data))*memoryPerByte, limit.memory)
 	switch {
-	case bytes.ContainsRune(text, '*') && anchor.Match(text):
-		// Only parsing shows what aliases add, so this is weighed by the most that they may.
-		values = max(limit.values, values+kubefile.MaxAliasBytes/bytesPerValue)
-	case size <= smallBody:
+	case memory < limit.memory && anchorAndAlias.Match(textfile.UTF8(data)):
+		memory = limit.memory // Aliases make the size say nothing.
+	case len(data) <= smallBody:
 		return nil
 	}
-	return c.hold(c.r.Context(), c.room.values, min(max(values, size/bytesPerValue), valuesAtOnce))
-}
-
-func (l bodyLimit) check(values int64) error {
-	if values > l.values {
-		return problem(http.StatusRequestEntityTooLarge,
-			"the body has about %d fields and list items, and the limit is %d; send fewer, or use the command line", values, l.values)
-	}
-	return nil
-}
-
-// countValues estimates the fields and list items of JSON or YAML without
-// parsing it, since parsing is what takes the memory. Commas and lines within a
-// string count too.
-func countValues(text []byte) (n int64) {
-	atStart := true
-	for _, b := range text {
-		switch b {
-		case ' ', '\t', ']', '}':
-		case ',', '\n', '\r':
-			atStart = true
-		case '[', '{':
-			n, atStart = n+1, true
-		default:
-			if atStart {
-				// What follows the mark of a list item is a value again.
-				n, atStart = n+1, b == '-' || b == '?'
-			}
-		}
-	}
-	return n
+	return c.hold(c.r.Context(), c.room.memory, memory)
 }

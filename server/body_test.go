@@ -13,23 +13,6 @@ import (
 	"example.com/obtain/internal/app"
 )
 
-func TestValuesAreCountedInEveryLayout(t *testing.T) {
-	t.Parallel()
-	for text, want := range map[string]int64{
-		`{"a":1,"b":[2,3]}`: 6,
-		"{\n  \"a\": 1,\n  \"b\": [\n    2,\n    3\n  ]\n}\n": 6,
-		"a: 1\r\nb: a-long-name\r\n\r\n":                      2,
-		"a: 1\rb: 2":                                          2,
-		"{}{}{}":                                              3,
-		"- - - a":                                             4,
-		"? ? a":                                               3,
-	} {
-		if got := countValues([]byte(text)); got != want {
-			t.Errorf("%q: got %d, want %d", text, got, want)
-		}
-	}
-}
-
 func TestOnlyLargeBodiesWaitForRoomAndEachGivesItBack(t *testing.T) {
 	t.Parallel()
 	s := New(new(app.Service), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
@@ -44,7 +27,7 @@ func TestOnlyLargeBodiesWaitForRoomAndEachGivesItBack(t *testing.T) {
 	if a, b := lint(strings.NewReader(large)), lint(unsized); a.Code != http.StatusOK || b.Code != http.StatusOK {
 		t.Fatalf("with room: got %s and %s", a.Body, b.Body)
 	}
-	if !s.room.bytes.TryAcquire(bytesAtOnce) || !s.room.values.TryAcquire(valuesAtOnce) {
+	if !s.room.bytes.TryAcquire(bytesAtOnce) || !s.room.memory.TryAcquire(memoryAtOnce) {
 		t.Fatal("a request that ended still holds room")
 	}
 

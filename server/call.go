@@ -12,8 +12,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"example.com/obtain/internal/access"
-	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/openapi"
 )
 
@@ -60,20 +58,6 @@ func (c *call) release() {
 	for _, s := range c.held {
 		s.of.Release(s.size)
 	}
-}
-
-// decode reads the body as JSON or YAML. Faults in single fields are returned
-// apart from the error, to be reported with those that later checks find.
-func (c *call) decode(target any) (input.Faults, error) {
-	data, err := c.body(requestLimit)
-	if err != nil {
-		return nil, err
-	}
-	faults := yamldoc.Decode(data, target)
-	if faults.Unreadable() {
-		return nil, faults
-	}
-	return faults, nil
 }
 
 // reply answers 200 with a value as JSON, or else with the error.

@@ -29,18 +29,7 @@ func (c *call) withObjects(limit bodyLimit, file string, faults input.Faults, wo
 		c.fail(faults)
 		return
 	}
-	data, err := c.body(limit)
-	if err != nil {
-		c.fail(err)
-		return
-	}
-	in := kubefile.Parse(cmp.Or(file, kubefile.Stdin), data)
-	// YAML's aliases may have made more of it than its text showed.
-	var values int64
-	for _, object := range in.Objects {
-		values += countValues(object.JSON)
-	}
-	if err := limit.check(values); err != nil {
+	if in, err := c.objects(limit, cmp.Or(file, kubefile.Stdin)); err != nil {
 		c.fail(err)
 	} else if len(in.Objects) == 0 && len(in.Problems) == 0 {
 		c.fail(input.Bad("", "the body is empty"))

@@ -15,6 +15,7 @@ import (
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/openapi"
 )
 
@@ -77,6 +78,9 @@ func problemFor(err error) *openapi.Problem {
 		p := problem(http.StatusBadRequest, "%v", faults)
 		p.Errors = faults
 		return p
+	}
+	if tooMany, ok := errors.AsType[yamldoc.TooManyValuesError](err); ok {
+		return problem(http.StatusRequestEntityTooLarge, "%v; send fewer, or use the command line", tooMany)
 	}
 	switch {
 	case errors.Is(err, access.ErrUnauthenticated):

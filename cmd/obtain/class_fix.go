@@ -78,10 +78,7 @@ func printDiffs(w io.Writer, files []fix.File) error {
 // YAML stream in UTF-8.
 func printFixed(w io.Writer, files []fix.File) error {
 	if len(files) == 1 {
-		data, err := files[0].Original.Encode([]byte(files[0].Text))
-		if err == nil {
-			_, err = w.Write(data)
-		}
+		_, err := w.Write(files[0].Original.Encode([]byte(files[0].Text)))
 		return err
 	}
 	out := bufio.NewWriter(w)
@@ -138,13 +135,11 @@ func replaceFile(f fix.File) error {
 	if !info.Mode().IsRegular() || info.Mode().Perm()&0o200 == 0 {
 		return errors.New("it is read-only, or not a regular file")
 	}
-	current, readErr := os.ReadFile(path)
-	before, beforeErr := f.Original.Encode(f.Original.Text)
-	after, afterErr := f.Original.Encode([]byte(f.Text))
-	if err := errors.Join(readErr, beforeErr, afterErr); err != nil {
+	current, err := os.ReadFile(path)
+	if err != nil {
 		return err
 	}
-	if !bytes.Equal(current, before) {
+	if !bytes.Equal(current, f.Original.Encode(f.Original.Text)) {
 		return errors.New("it changed while it was being corrected")
 	}
 	temp, err := os.CreateTemp(filepath.Dir(path), ".obtain-fix-*")
@@ -152,7 +147,7 @@ func replaceFile(f fix.File) error {
 		return err
 	}
 	defer os.Remove(temp.Name())
-	_, err = temp.Write(after)
+	_, err = temp.Write(f.Original.Encode([]byte(f.Text)))
 	if err := errors.Join(err, temp.Chmod(info.Mode()), temp.Sync(), temp.Close()); err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/remote"
 	"example.com/obtain/internal/store"
-	"example.com/obtain/internal/yamldoc"
+	"example.com/obtain/internal/textfile"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner"
@@ -50,7 +50,7 @@ func (a *cli) token(cmd *cobra.Command) (string, error) {
 		if err != nil {
 			return "", input.Bad("--token-file", "%v", err)
 		}
-		source, token = "--token-file", string(yamldoc.UTF8(data))
+		source, token = "--token-file", string(textfile.UTF8(data))
 	}
 	token = strings.TrimSpace(token)
 	if token == "" && a.tokenFile != "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	strict "sigs.k8s.io/json"
+
+	"example.com/obtain/internal/textfile"
 )
 
 // The limits on a file. A plan for every region needs a fiftieth of each.
@@ -27,7 +27,7 @@ func Parse(file []byte) (*Bundle, error) {
 	if len(file) > MaxBytes {
 		return nil, TooLarge.Errorf("the file is larger than the limit of %d bytes", MaxBytes)
 	}
-	file, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), file) // Bad bytes become U+FFFD.
+	file = textfile.UTF8(file)
 	if commas(file) > MaxValues {
 		return nil, TooLarge.Errorf("the file has more than the limit of %d values", MaxValues)
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/sumdb/note"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"example.com/obtain/internal/textfile"
 )
 
 // MaxKeyFileBytes is the limit on a file of keys: some thousands of them.
@@ -98,7 +98,7 @@ func ParseKeys(data []byte) (Keys, error) {
 }
 
 func lines(data []byte) []string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Bad bytes become U+FFFD.
+	text := textfile.UTF8(data)
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(line)

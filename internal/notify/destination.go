@@ -15,7 +15,7 @@ import (
 
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/loopback"
-	"example.com/obtain/internal/yamldoc"
+	"example.com/obtain/internal/textfile"
 	"example.com/obtain/plan"
 )
 
@@ -132,11 +132,11 @@ func (ds Destinations) CheckSecrets(path string) (faults input.Faults) {
 func read(file, variable string) (string, error) {
 	text, source := os.Getenv(variable), "the variable "+variable
 	if file != "" {
-		data, err := os.ReadFile(file)
+		data, err := textfile.Read(file)
 		if err != nil {
 			return "", err
 		}
-		text, source = string(yamldoc.UTF8(data)), file
+		text, source = data, file
 	}
 	if text = strings.TrimSpace(text); text == "" {
 		return "", fmt.Errorf("%s is empty", source)

@@ -1,13 +1,14 @@
 package yamldoc
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-viper/mapstructure/v2"
+	"go.yaml.in/yaml/v3"
 
 	"example.com/obtain/internal/input"
 )
@@ -15,147 +16,108 @@ import (
 // maxFaults keeps the answer to a document full of junk short.
 const maxFaults = 50
 
-// Decode reads one YAML or JSON document into the struct that target points
-// to, by its json tags, in any letter case. Unlike json.Unmarshal it goes on
-// past a fault: every field that can be read is set, and every other is named.
-// A time.Duration is read by Duration, and a time.Time by Time.
-func Decode(data []byte, target any) input.Faults {
-	docs, faults := parse(data, func(text string, value any) any { return literal{text, value} })
-	switch {
-	case faults != nil:
-		return faults
-	case len(docs) == 0:
-		return input.Bad("", "the document is empty")
-	case len(docs) > 1:
-		return input.Bad("", "there are %d documents; give one", len(docs))
-	}
-	assign(reflect.ValueOf(target).Elem(), docs[0], "", &faults)
-	return faults
+// place is a node with the path by which a fault names it.
+type place struct {
+	node *yaml.Node
+	path string
 }
 
-// literal is a number or a boolean that remembers how it was typed, so that
-// the name 1.10 does not become "1.1", nor the project 0123 "83".
-type literal struct {
-	text  string
-	value any
+// decoder opens places for mapstructure, which fills the target. It keeps the
+// faults itself, because mapstructure drops a whole entry for one bad field.
+type decoder struct{ faults input.Faults }
+
+func decode(root *yaml.Node, result any) input.Faults {
+	var d decoder
+	filler, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{Result: result, TagName: "json", Squash: true, DecodeHook: d.hook})
+	if err == nil {
+		err = filler.Decode(place{node: root})
+	}
+	if err != nil {
+		return input.Bad("", "%v", err)
+	}
+	slices.SortStableFunc(d.faults, func(a, b input.Fault) int { return strings.Compare(a.Path, b.Path) })
+	return d.faults
 }
 
-func (l literal) MarshalJSON() ([]byte, error) { return json.Marshal(l.value) }
-
-func assign(to reflect.Value, value any, path string, faults *input.Faults) {
-	if value == nil || len(*faults) >= maxFaults {
-		return
+// hook returns what to put in a field, or nil to leave it as it is.
+func (d *decoder) hook(from, to reflect.Value) (any, error) {
+	at, isPlace := from.Interface().(place)
+	if !isPlace {
+		return from.Interface(), nil // The key of a map.
 	}
-	switch {
+	at.node = target(at.node)
+	value, err := d.open(at, to)
+	if err != nil {
+		d.faults.Add(at.path, "%v", err)
+		value = nil
+	}
+	return value, nil
+}
+
+//nolint:nilnil // Null is a value.
+func (d *decoder) open(at place, to reflect.Value) (any, error) {
+	switch kind := to.Kind(); {
+	case isNull(at.node) || len(d.faults) >= maxFaults:
+		return nil, nil
+	case kind == reflect.Pointer:
+		return at, nil // The hook is called again for what it points to.
 	case readsItself(to):
-		if err := assignWhole(to, value); err != nil {
-			faults.Add(path, "%v", err)
+		return nil, readInto(to.Addr().Interface(), at.node)
+	case kind == reflect.Slice:
+		list := []place{}
+		for i, item := range items(at.node) {
+			list = append(list, place{item, fmt.Sprintf("%s[%d]", at.path, i)})
 		}
-	case to.Kind() == reflect.Pointer:
-		assign(allocate(to), value, path, faults)
-	case to.Kind() == reflect.Struct:
-		assignFields(to, value, path, faults)
-	case to.Kind() == reflect.Map:
-		assignEntries(to, value, path, faults)
-	case to.Kind() == reflect.Slice:
-		items := asList(value)
-		to.Set(reflect.MakeSlice(to.Type(), len(items), len(items)))
-		for i, item := range items {
-			assign(to.Index(i), item, fmt.Sprintf("%s[%d]", path, i), faults)
+		return list, nil
+	case kind == reflect.Struct && at.node.Kind == yaml.MappingNode:
+		return d.fields(at, fieldNames(to.Type())), nil
+	case kind == reflect.Struct:
+		return nil, unwanted("an object with fields", at.node)
+	case kind == reflect.Map && at.node.Kind == yaml.MappingNode:
+		entries := map[string]place{}
+		for key, value := range pairs(merged(at.node)) {
+			entries[strings.TrimSpace(keyText(key))] = place{value, join(at.path, keyText(key))}
 		}
-	default:
-		if want := assignScalar(to, value); want != "" {
-			faults.Add(path, "want %s, got %s", want, describe(value))
-		}
+		return entries, nil
+	case kind == reflect.Map:
+		return nil, unwanted("an object", at.node)
 	}
+	return scalar(at.node, to)
 }
 
-// allocate returns what a pointer points to, or any other value as it is.
-func allocate(v reflect.Value) reflect.Value {
-	if v.Kind() == reflect.Pointer && v.IsNil() {
-		v.Set(reflect.New(v.Type().Elem()))
-	}
-	return reflect.Indirect(v)
-}
-
-type field struct {
-	name  string
-	index []int
-}
-
-// fieldsOf lists a struct's tagged fields, then those of the structs that it
-// embeds without a name.
-func fieldsOf(t reflect.Type, prefix []int) []field {
-	var own, promoted []field
-	for i := range t.NumField() {
-		f, index := t.Field(i), append(slices.Clone(prefix), i)
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if f.Type.Kind() == reflect.Pointer {
-			f.Type = f.Type.Elem()
-		}
-		if name == "" && f.Anonymous && f.Type.Kind() == reflect.Struct {
-			promoted = append(promoted, fieldsOf(f.Type, index)...)
-		} else if name != "" && name != "-" {
-			own = append(own, field{name, index})
-		}
-	}
-	return append(own, promoted...)
-}
-
-func assignFields(to reflect.Value, value any, path string, faults *input.Faults) {
-	object, ok := value.(map[string]any)
-	if !ok {
-		faults.Add(path, "want an object with fields, got %s", describe(value))
-		return
-	}
-	fields := fieldsOf(to.Type(), nil)
-	seen := make([]bool, len(fields))
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		i := slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.name, strings.TrimSpace(key)) })
+// fields returns a mapping's values under the names that a struct has for them.
+func (d *decoder) fields(at place, names []string) map[string]place {
+	fields := map[string]place{}
+	for keyNode, value := range pairs(merged(at.node)) {
+		key := keyText(keyNode)
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(key)) })
 		switch {
-		case len(*faults) >= maxFaults:
-			return
+		case len(d.faults) >= maxFaults:
+			return fields
+		case len(names) == 0:
+			d.faults.Add(join(at.path, key), "unknown field; this object has none")
 		case i < 0:
-			faults.Add(join(path, key), "%s", unknownField(key, fields))
-		case seen[i]:
-			faults.Add(join(path, fields[i].name), "given twice, in different letter case")
+			d.faults.Add(join(at.path, key), "%s", input.Unknown("field", key, names))
+		case fields[names[i]].node != nil:
+			d.faults.Add(join(at.path, names[i]), "given twice, in different letter case")
 		default:
-			seen[i] = true
-			target := to
-			for _, step := range fields[i].index {
-				target = allocate(target).Field(step)
-			}
-			assign(target, object[key], join(path, fields[i].name), faults)
+			fields[names[i]] = place{value, join(at.path, names[i])}
 		}
 	}
+	return fields
 }
 
-func unknownField(key string, fields []field) string {
-	if len(fields) == 0 {
-		return "unknown field; this object has none"
+func fieldNames(t reflect.Type) []string {
+	var names []string
+	for _, field := range reflect.VisibleFields(t) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
+			names = append(names, name)
+		}
 	}
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.name
-	}
-	return input.Unknown("field", key, names)
+	return names
 }
 
-func assignEntries(to reflect.Value, value any, path string, faults *input.Faults) {
-	object, ok := value.(map[string]any)
-	if !ok {
-		faults.Add(path, "want an object, got %s", describe(value))
-		return
-	}
-	to.Set(reflect.MakeMap(to.Type()))
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		key, entry := reflect.New(to.Type().Key()).Elem(), reflect.New(to.Type().Elem()).Elem()
-		assign(key, name, join(path, name), faults)
-		assign(entry, object[name], join(path, name), faults)
-		to.SetMapIndex(key, entry)
-	}
-}
-
+// join adds a key to a path, in quotes if it could not be printed as it is.
 func join(path, key string) string {
 	key = input.Clip(key)
 	if quoted := strconv.Quote(key); key == "" || len(quoted) != len(key)+2 {

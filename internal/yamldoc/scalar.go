@@ -1,8 +1,8 @@
 package yamldoc
 
 import (
-	"encoding"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -11,7 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/api/resource"
+	kubejson "sigs.k8s.io/json"
 
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/times"
@@ -19,41 +21,45 @@ import (
 
 func readsItself(to reflect.Value) bool {
 	switch to.Addr().Interface().(type) {
-	case *time.Duration, *any, json.Unmarshaler, encoding.TextUnmarshaler:
+	case *time.Duration, *any, json.Unmarshaler:
 		return true
 	}
 	return false
 }
 
-// assignWhole sets a value whose type has its own way to be read.
-func assignWhole(to reflect.Value, value any) (err error) {
-	text, isScalar := scalarText(value)
-	switch target := to.Addr().Interface().(type) {
+// readInto sets a value whose type has its own way to be read.
+func readInto(pointer any, n *yaml.Node) (err error) {
+	text := strings.TrimSpace(n.Value)
+	switch to := pointer.(type) {
 	case *time.Duration:
-		if *target = 0; text != "0" {
-			*target, err = times.ParseDuration(text)
+		if text != "0" {
+			*to, err = times.ParseDuration(text)
 		}
-		return err
 	case *time.Time:
-		*target, err = times.Parse(text)
-		return err
+		*to, err = times.Parse(text)
 	case *resource.Quantity:
-		*target, err = Quantity(text)
-		return err
-	case json.Unmarshaler:
-	case encoding.TextUnmarshaler:
-		if isScalar {
-			value = text
+		*to, err = Quantity(text)
+	default:
+		if err := viaJSON(pointer, n); err != nil {
+			return fmt.Errorf("cannot read %s: %w", describe(n), err)
 		}
 	}
-	raw, err := json.Marshal(value)
-	if err == nil {
-		err = json.Unmarshal(raw, to.Addr().Interface())
+	return err
+}
+
+// viaJSON passes on JSON with sorted keys and no spaces, so that a stored
+// request does not depend on the layout of its file.
+func viaJSON(pointer any, n *yaml.Node) error {
+	raw, unfit := Document{root: n}.JSON()
+	if unfit != nil {
+		return errors.New(unfit.Message)
 	}
-	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", describe(value), err)
+	var value any
+	if err := kubejson.UnmarshalCaseSensitivePreserveInts(raw, &value); err != nil {
+		return err
 	}
-	return nil
+	raw, _ = json.Marshal(value) // It came from JSON.
+	return json.Unmarshal(raw, pointer)
 }
 
 // quantity has a short exponent: Kubernetes takes minutes to round 1e-999999999.
@@ -69,42 +75,40 @@ func Quantity(text string) (resource.Quantity, error) {
 	return resource.Quantity{}, fmt.Errorf("cannot read %q as a quantity; write it as Kubernetes does, such as 8, 500m or 64Gi", input.Clip(text))
 }
 
-// assignScalar goes by the text of a value, so that quotes make no difference.
-// It returns what it wanted when the value does not fit.
-func assignScalar(to reflect.Value, value any) (want string) {
-	text, isScalar := scalarText(value)
+// scalar goes by the text of a value, so that quotes make no difference.
+// Mapstructure's own conversions would read 010 as 8, and 1.5 as 1.
+func scalar(n *yaml.Node, to reflect.Value) (any, error) {
+	text := strings.TrimSpace(n.Value)
 	switch {
 	case to.Kind() == reflect.String:
-		if !isScalar {
-			return "text"
+		if n.Kind != yaml.ScalarNode {
+			return nil, unwanted("text", n)
 		}
-		to.SetString(text)
+		return text, nil
 	case to.Kind() == reflect.Bool:
 		truth, ok := truths[strings.ToLower(text)]
 		if !ok {
-			return "true or false"
+			return nil, unwanted("true or false", n)
 		}
-		to.SetBool(truth)
+		return truth, nil
 	case to.CanInt():
-		n, ok := wholeNumber(text)
-		if !ok || to.OverflowInt(n) {
-			return "a whole number"
+		number, ok := wholeNumber(text)
+		if !ok || to.OverflowInt(number) {
+			return nil, unwanted("a whole number", n)
 		}
-		to.SetInt(n)
+		return number, nil
 	case to.CanUint():
-		n, ok := wholeNumber(text)
-		if !ok || n < 0 || to.OverflowUint(uint64(n)) {
-			return "a whole number, not negative"
+		number, ok := wholeNumber(text)
+		if !ok || number < 0 || to.OverflowUint(uint64(number)) {
+			return nil, unwanted("a whole number, not negative", n)
 		}
-		to.SetUint(uint64(n))
-	default:
-		number, err := strconv.ParseFloat(text, 64)
-		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			return "a number"
-		}
-		to.SetFloat(number)
+		return number, nil
 	}
-	return ""
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+		return nil, unwanted("a number", n)
+	}
+	return number, nil
 }
 
 // wholeNumber also reads 8.0 and 1e3, as spreadsheets and JSON writers have them.
@@ -116,24 +120,16 @@ func wholeNumber(text string) (int64, bool) {
 	return int64(number), err == nil && number == math.Trunc(number) && math.Abs(number) <= 1<<53
 }
 
-var truths = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
-
-func scalarText(value any) (string, bool) {
-	switch v := value.(type) {
-	case string:
-		return strings.TrimSpace(v), true
-	case literal:
-		return v.text, true
-	}
-	return "", false
+func unwanted(want string, got *yaml.Node) error {
+	return fmt.Errorf("want %s, got %s", want, describe(got))
 }
 
-func describe(value any) string {
-	if text, ok := scalarText(value); ok {
-		return strconv.Quote(input.Clip(text))
-	}
-	if _, ok := value.([]any); ok {
+func describe(n *yaml.Node) string {
+	switch n.Kind {
+	case yaml.SequenceNode:
 		return "a list"
+	case yaml.MappingNode:
+		return "an object"
 	}
-	return "an object"
+	return strconv.Quote(input.Clip(strings.TrimSpace(n.Value)))
 }

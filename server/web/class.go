@@ -9,6 +9,7 @@ import (
 	"example.com/obtain/internal/computeclass/fix"
 	"example.com/obtain/internal/computeclass/lint"
 	"example.com/obtain/internal/kube/kubefile"
+	"example.com/obtain/internal/yamldoc"
 )
 
 const (
@@ -61,7 +62,12 @@ func reviewClass(v *visit) error {
 			f.faults.Add("gkeVersion", "%v", err)
 		}
 	}
-	in := kubefile.Parse(classFile, []byte(f.document("class")))
+	limits := kubefile.FileLimits
+	limits.Values = yamldoc.MaxBodyValues
+	in, err := kubefile.ParseWithin(classFile, []byte(f.document("class")), limits)
+	if err != nil {
+		return err
+	}
 	r := &review{found: lint.Check(in, options)}
 	if r.found.Classes == 0 && len(r.found.Findings) == 0 {
 		f.faults.Add("class", "there is no ComputeClass in this; paste one, as kubectl get computeclass NAME -o yaml prints it")

@@ -14,6 +14,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/workload"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
@@ -90,10 +91,8 @@ func (f *form) request() (request plan.Request, faults input.Faults) {
 		case d.kind == listField:
 			set(d.name, strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }))
 		case d.kind == documentField:
-			var object json.RawMessage
-			for _, fault := range yamldoc.Decode([]byte(f.document(d.name)), &object) {
-				faults.Add(d.name, "%s", fault.Message)
-			}
+			object, unread := workload.Find([]byte(f.document(d.name)))
+			faults = append(faults, unread...)
 			set(d.name, object)
 		default:
 			set(d.name, text)

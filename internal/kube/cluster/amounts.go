@@ -1,13 +1,15 @@
 package cluster
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/internal/yamldoc"
 )
 
 // The indexes of Amounts.
@@ -45,13 +47,21 @@ type quantities struct {
 	TPU    *milli `json:"google.com/tpu"`
 }
 
-// or fills what q leaves out from other.
-func (q quantities) or(other quantities) quantities {
-	return quantities{cmp.Or(q.CPU, other.CPU), cmp.Or(q.Memory, other.Memory), cmp.Or(q.GPU, other.GPU), cmp.Or(q.TPU, other.TPU)}
+func (q quantities) list() corev1.ResourceList {
+	list := corev1.ResourceList{}
+	for i, m := range [len(Amounts{})]*milli{CPU: q.CPU, Memory: q.Memory, GPU: q.GPU, TPU: q.TPU} {
+		if m != nil {
+			list[corev1.ResourceName(resources[i].Resource)] = *resource.NewMilliQuantity(int64(*m), resource.DecimalSI)
+		}
+	}
+	return list
 }
 
-func (q quantities) amounts() Amounts {
-	return Amounts{CPU: q.CPU.in(1), Memory: q.Memory.in(1000), GPU: q.GPU.in(1000), TPU: q.TPU.in(1000)}
+func (q quantities) amounts() Amounts { return amountsOf(q.list()) }
+
+func amountsOf(list corev1.ResourceList) Amounts {
+	gpus, tpus := list[workload.GPU], list[workload.TPU]
+	return Amounts{CPU: list.Cpu().MilliValue(), Memory: list.Memory().Value(), GPU: gpus.Value(), TPU: tpus.Value()}
 }
 
 // milli is a quantity in thousandths.
@@ -63,22 +73,14 @@ const largest = 1 << 46
 
 func (m *milli) UnmarshalJSON(data []byte) error {
 	text := strings.TrimSpace(strings.Trim(string(data), `"`))
-	// The parser works out ten to any power, however long that takes.
-	if _, exponent, _ := strings.Cut(strings.ToLower(text), "e"); len(text) <= 40 && len(exponent) <= 3 {
-		if q, err := resource.ParseQuantity(text); err == nil && q.Sign() >= 0 {
-			if *m = largest * 1000; q.CmpInt64(largest) < 0 {
-				*m = milli(q.MilliValue())
-			}
-			return nil
-		}
+	q, err := yamldoc.Quantity(text)
+	switch {
+	case err != nil || q.Sign() < 0:
+		return fmt.Errorf("%q is not a quantity such as 500m or 16Gi", input.Clip(text))
+	case q.CmpInt64(largest) < 0:
+		*m = milli(q.MilliValue())
+	default:
+		*m = largest * 1000
 	}
-	return fmt.Errorf("%q is not a quantity such as 500m or 16Gi", input.Clip(text))
-}
-
-// in returns the quantity in units of so many thousandths, rounded up.
-func (m *milli) in(unit int64) int64 {
-	if m == nil {
-		return 0
-	}
-	return (int64(*m) + unit - 1) / unit
+	return nil
 }

@@ -92,7 +92,10 @@ func (s *Snapshot) add(part Part, v kubefile.Value) error {
 	case Nodes:
 		return put(s.Nodes, &Node{}, v, (*Meta).name)
 	case Pods:
-		return put(s.Pods, &Pod{}, v, (*Meta).ref)
+		pod := &Pod{}
+		err := put(s.Pods, pod, v, (*Meta).ref)
+		pod.sumRequests()
+		return err
 	case Budgets:
 		return put(s.Budgets, &Budget{}, v, (*Meta).ref)
 	case NodeMetrics:

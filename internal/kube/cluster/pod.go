@@ -3,7 +3,10 @@ package cluster
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/kube/workload"
 )
 
 // Pod is a pod.
@@ -19,21 +22,23 @@ type Pod struct {
 				} `json:"requiredDuringSchedulingIgnoredDuringExecution"`
 			} `json:"nodeAffinity"`
 		} `json:"affinity"`
-		Gates          []struct{}   `json:"schedulingGates"`
-		InitContainers []container  `json:"initContainers"`
-		Containers     []container  `json:"containers"`
-		Resources      requirements `json:"resources"`
-		Overhead       quantities   `json:"overhead"`
-		Volumes        []volume     `json:"volumes"`
+		Gates          []struct{}    `json:"schedulingGates"`
+		InitContainers []container   `json:"initContainers"`
+		Containers     []container   `json:"containers"`
+		Resources      *requirements `json:"resources"`
+		Overhead       quantities    `json:"overhead"`
+		Volumes        []volume      `json:"volumes"`
 	} `json:"spec"`
 	Status struct {
 		Phase string `json:"phase"`
 	} `json:"status"`
+
+	requests Amounts
 }
 
 type container struct {
-	Resources     requirements `json:"resources"`
-	RestartPolicy string       `json:"restartPolicy"`
+	Resources     requirements                   `json:"resources"`
+	RestartPolicy *corev1.ContainerRestartPolicy `json:"restartPolicy"`
 }
 
 type requirements struct {
@@ -41,8 +46,20 @@ type requirements struct {
 	Limits   quantities `json:"limits"`
 }
 
-// requested applies Kubernetes' default: a limit alone is also the request.
-func (r requirements) requested() Amounts { return r.Requests.or(r.Limits).amounts() }
+func (r requirements) typed() corev1.ResourceRequirements {
+	return corev1.ResourceRequirements{Requests: r.Requests.list(), Limits: r.Limits.list()}
+}
+
+// typed returns the containers that ask for anything, as Kubernetes' own type.
+func typed(containers []container) []corev1.Container {
+	var asking []corev1.Container
+	for _, c := range containers {
+		if c.Resources != (requirements{}) {
+			asking = append(asking, corev1.Container{Resources: c.Resources.typed(), RestartPolicy: c.RestartPolicy})
+		}
+	}
+	return asking
+}
 
 type volume struct {
 	Claim     *struct{} `json:"persistentVolumeClaim"`
@@ -60,25 +77,14 @@ type expression struct {
 }
 
 // Requests returns what the scheduler sets aside for the pod.
-func (p *Pod) Requests() Amounts {
-	var running, starting Amounts
-	for _, c := range p.Spec.InitContainers {
-		if with := running.Plus(c.Resources.requested()); c.RestartPolicy == "Always" {
-			running = with
-		} else {
-			starting = starting.Max(with)
-		}
+func (p *Pod) Requests() Amounts { return p.requests }
+
+func (p *Pod) sumRequests() {
+	spec := corev1.PodSpec{Containers: typed(p.Spec.Containers), InitContainers: typed(p.Spec.InitContainers)}
+	if p.Spec.Resources != nil {
+		spec.Resources = new(p.Spec.Resources.typed())
 	}
-	for _, c := range p.Spec.Containers {
-		running = running.Plus(c.Resources.requested())
-	}
-	total := running.Max(starting)
-	for i, whole := range p.Spec.Resources.Requests.amounts() {
-		if whole > 0 {
-			total[i] = whole
-		}
-	}
-	return total.Plus(p.Spec.Overhead.amounts())
+	p.requests = amountsOf(workload.Resources(&spec)).Plus(p.Spec.Overhead.amounts())
 }
 
 // Finished reports whether the pod has ended, and so holds no resources.

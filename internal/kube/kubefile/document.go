@@ -9,15 +9,16 @@ import (
 	"strings"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/textfile"
+	"example.com/obtain/internal/yamldoc"
 )
 
 // reader turns the text of one file into objects.
 type reader struct {
-	in          *Input
-	file        string
-	aliasBudget int
-	problems    int
-	scratch     []byte
+	yamldoc.Reader
+	in       *Input
+	file     string
+	problems int
 }
 
 // piece is part of a file's text, with the line and the offset of its start.
@@ -26,36 +27,20 @@ type piece struct {
 	line, offset int
 }
 
-// outside is what holds the piece's objects when no List does.
-func (p piece) outside() Object {
-	return Object{Source: Source{Start: p.offset, End: p.offset + len(p.text)}}
-}
+func (p piece) source() Source { return Source{Start: p.offset, End: p.offset + len(p.text)} }
 
-// lineError is why a document cannot be read.
-type lineError struct {
-	line    int
-	message string
-}
-
-func errorAt(line int, format string, args ...any) *lineError {
-	return &lineError{line, fmt.Sprintf(format, args...)}
-}
-
-func tooDeep(line int) *lineError {
-	return errorAt(line, "the document is nested deeper than the limit of %d levels", MaxDepth)
-}
-
-func (r *reader) report(err *lineError) {
-	if err == nil || r.gaveUp() {
+func (r *reader) report(err *yamldoc.Error) {
+	if err == nil || r.problems >= MaxProblems {
 		return
 	}
-	if r.problems++; r.gaveUp() {
-		err.message += fmt.Sprintf("; that makes %d problems, so the rest of the file was not read", MaxProblems)
+	r.problems++
+	if r.problems == MaxProblems {
+		err.Message += fmt.Sprintf("; that makes %d problems, so the rest of the file was not read", MaxProblems)
 	}
-	r.in.Problems = append(r.in.Problems, Problem{File: r.file, Line: err.line, Message: err.message})
+	r.in.Problems = append(r.in.Problems, Problem{File: r.file, Line: err.Line, Message: err.Message})
 }
 
-func (r *reader) gaveUp() bool { return r.problems >= MaxProblems }
+func (r *reader) gaveUp() bool { return r.problems >= MaxProblems || r.Full() != nil }
 
 // documents cuts the text at each "---" before it parses any, so that one
 // broken document does not hide those after it.
@@ -90,7 +75,7 @@ func (r *reader) document(p piece) {
 	case len(body.text) == 0 || r.gaveUp():
 	case body.text[0] != '{' && body.text[0] != '[':
 		r.report(r.yaml(p))
-	case startsAsJSON(body.text):
+	case len(body.text) > r.Bytes || startsAsJSON(body.text):
 		r.json(body)
 	default:
 		// YAML's flow style, or broken JSON, whose own parser says best what is wrong.
@@ -102,13 +87,10 @@ func (r *reader) document(p piece) {
 	}
 }
 
-// startsAsJSON reports whether a short text opens with a whole JSON value and
-// does not go on with a YAML comment. A long one can only be JSON anyway.
+// startsAsJSON reports whether a text opens with a whole JSON value and does
+// not go on with a YAML comment or end marker.
 func startsAsJSON(text []byte) bool {
-	if len(text) > MaxYAMLBytes {
-		return true
-	}
-	end, _ := endOfValue(text, 0)
+	end, _, _ := scanValue(text, 0)
 	rest := bytes.TrimSpace(text[end:])
 	return json.Valid(text[:end]) && (len(rest) == 0 || rest[0] != '#' && rest[0] != '.')
 }
@@ -117,13 +99,13 @@ func startsAsJSON(text []byte) bool {
 // the next line that opens a map, as each record of JSON lines does.
 func (r *reader) json(p piece) {
 	for ; len(p.text) > 0 && !r.gaveUp(); p = p.trimmed() {
-		end, depth := endOfValue(p.text, 0)
+		end, values, depth := scanValue(p.text, 0)
 		text := p.text[:max(end, 1)]
-		switch {
-		case depth > MaxDepth:
-			r.report(tooDeep(p.line))
+		switch overLimit := r.Count(p.line, values, depth); {
+		case overLimit != nil:
+			r.report(overLimit)
 		case json.Valid(text):
-			r.objects(Value{JSON: text, Line: p.line, start: p.line}, p.upTo(end).outside())
+			r.objects(Value{JSON: text, Line: p.line, start: p.line}, Object{Source: p.upTo(end).source()})
 		default:
 			if end = bytes.Index(p.text, []byte("\n{")); end < 0 {
 				end = len(p.text)
@@ -134,12 +116,12 @@ func (r *reader) json(p piece) {
 	}
 }
 
-func jsonError(p piece) *lineError {
+func jsonError(p piece) *yamldoc.Error {
 	err := json.Unmarshal(p.text, new(struct{}))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		p = p.after(max(int(syntax.Offset)-1, 0))
 	}
-	return errorAt(p.line, "not valid JSON: %v", err)
+	return yamldoc.ErrorAt(p.line, "not valid JSON: %v", err)
 }
 
 func (p piece) upTo(n int) piece { return piece{p.text[:n], p.line, p.offset} }
@@ -149,7 +131,7 @@ func (p piece) after(n int) piece {
 }
 
 func (p piece) trimmed() piece {
-	return p.after(len(p.text) - len(bytes.TrimLeft(p.text, " \t\r\n"+byteOrderMark)))
+	return p.after(len(p.text) - len(bytes.TrimLeft(p.text, " \t\r\n"+textfile.Mark)))
 }
 
 // objects adds the object that v is, or those that it lists. The items of a
@@ -176,13 +158,13 @@ func (r *reader) objects(v Value, list Object) {
 		case strings.HasSuffix(o.Kind, "List") && (items.Type() == List || items.Type() == Null):
 			r.objects(items, o)
 		case len(r.in.Objects) == MaxObjects:
-			r.report(errorAt(v.Line, "the input has more than the limit of %d objects; the rest was not read", MaxObjects))
+			r.report(yamldoc.ErrorAt(v.Line, "the input has more than the limit of %d objects; the rest was not read", MaxObjects))
 			r.problems = MaxProblems
 		default:
 			r.in.Objects = append(r.in.Objects, o)
 		}
 	case Bool, Number, String:
-		r.report(errorAt(v.Line, "want an object with fields, got %s", input.Clip(string(v.JSON))))
+		r.report(yamldoc.ErrorAt(v.Line, "want an object with fields, got %s", input.Clip(string(v.JSON))))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/yamldoc"
 )
 
 // Limits on what is read.
@@ -20,17 +21,17 @@ const (
 	// MaxYAMLBytes bounds one YAML document, or one item of a longer List. A
 	// cluster stores no object above 1.5 MiB.
 	MaxYAMLBytes = 4 << 20
-	// MaxDepth bounds the nesting of a document.
-	MaxDepth = 200
-	// MaxAliasBytes is the most that a file's YAML aliases may add to it. Each
-	// value counts as aliasValueBytes more than its text, for what it costs once read.
-	MaxAliasBytes   = 8 << 20
-	aliasValueBytes = 32
 	// MaxObjects bounds the objects of a whole input.
 	MaxObjects = 1_000_000
 	// MaxProblems is how many unreadable documents end the reading of a file.
 	MaxProblems = 100
 )
+
+// FileLimits are the limits on the files of the command line.
+var FileLimits = yamldoc.Limits{Bytes: MaxYAMLBytes, Depth: 200, AliasBytes: 8 << 20}
+
+// Placeholder is the one key of the map that an unrendered {{ name }} parses as.
+const Placeholder = yamldoc.Placeholder
 
 // Input is everything that was read. The zero Input is empty and ready for Add.
 type Input struct {
@@ -69,22 +70,33 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
-// Parse reads one file that is already in memory. The result refers to data.
+// Parse reads one file that is already in memory.
 func Parse(name string, data []byte) *Input {
 	in := &Input{}
 	in.Add(name, data)
 	return in
 }
 
-// Add reads one more file. The Input refers to data from then on.
+// ParseWithin is Parse with other limits. The error is a yamldoc.TooManyValuesError.
+func ParseWithin(name string, data []byte, limits yamldoc.Limits) (*Input, error) {
+	r := reader{Reader: yamldoc.Reader{Limits: limits}, in: &Input{}, file: name}
+	r.read(data)
+	return r.in, r.Full()
+}
+
+// Add reads one more file.
 func (in *Input) Add(name string, data []byte) {
-	file, problem := decodeFile(name, data)
+	r := reader{Reader: yamldoc.Reader{Limits: FileLimits}, in: in, file: name}
+	r.read(data)
+}
+
+func (r *reader) read(data []byte) {
+	file, problem := decodeFile(r.file, data)
 	if problem != nil {
-		in.Problems = append(in.Problems, *problem)
+		r.in.Problems = append(r.in.Problems, *problem)
 		return
 	}
-	in.Files = append(in.Files, file)
-	r := reader{in: in, file: name, aliasBudget: MaxAliasBytes}
+	r.in.Files = append(r.in.Files, file)
 	r.documents(file.Text)
 }
 

@@ -58,12 +58,14 @@ var forms = map[string]struct {
 	"tabs are named as the cause": {
 		"a:\n\tb: c\n", []string{"2: not valid YAML: found character that cannot start any token; line 2 is indented with a tab; use spaces"},
 	},
-	"prose is no object":  {"hello\n", []string{`1: want an object with fields, got "hello"`}},
-	"Latin-1 is refused":  {"kind: A\n# caf\xe9\n", []string{"2: the file is not UTF-8 or UTF-16 text; save it as UTF-8"}},
-	"an alias to itself":  {"a: &a [*a]\n", []string{"1: the document is nested deeper than the limit of 200 levels"}},
-	"deep JSON":           {strings.Repeat("[", 201) + strings.Repeat("]", 201), []string{"1: the document is nested deeper than the limit of 200 levels"}},
-	"aliases that double": {doubling("[*a%d, *a%[1]d]"), []string{"1: YAML aliases add more than the limit of 8 MiB to the file"}},
-	"merges that double":  {doubling("{<<: [*a%d, *a%[1]d]}"), []string{"1: YAML aliases add more than the limit of 8 MiB to the file"}},
+	"prose is no object":       {"hello\n", []string{`1: want an object with fields, got "hello"`}},
+	"Latin-1 is refused":       {"kind: A\n# caf\xe9\n", []string{"2: the file is not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8"}},
+	"UTF-16 is not guessed":    {"a\x00:\x00", []string{"1: the file is not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8"}},
+	"UTF-16 that is cut short": {"\xff\xfea\x00:", []string{"0: the file starts as UTF-16 but is cut short or damaged"}},
+	"an alias to itself":       {"a: &a [*a]\n", []string{"1: the document is nested deeper than the limit of 200 levels"}},
+	"deep JSON":                {strings.Repeat("[", 201) + strings.Repeat("]", 201), []string{"1: the document is nested deeper than the limit of 200 levels"}},
+	"aliases that double":      {doubling("[*a%d, *a%[1]d]"), []string{"1: YAML aliases add more than the limit of 8 MiB to the file"}},
+	"merges that double":       {doubling("{<<: [*a%d, *a%[1]d]}"), []string{"1: YAML aliases add more than the limit of 8 MiB to the file"}},
 }
 
 func doubling(form string) string {
@@ -99,6 +101,7 @@ spec:
 
   - <<: *first
     spot: off
+  keys: {on: a, "no": b, 010: c}
 `
 
 func TestValuesAreTypedAsKubectlTypesThem(t *testing.T) {
@@ -126,7 +129,6 @@ func TestEveryEncodingGivesTheSameLinesAndIsWrittenBackAsItWas(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain": sample, "CRLF": strings.ReplaceAll(sample, "\n", "\r\n"), "CR": strings.ReplaceAll(sample, "\n", "\r"), "marked": "\ufeff" + sample,
 		"UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16 with no mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := kubefile.Parse("f", []byte(text))
@@ -140,8 +142,8 @@ func TestEveryEncodingGivesTheSameLinesAndIsWrittenBackAsItWas(t *testing.T) {
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Error(diff)
 			}
-			if again, err := in.Files[0].Encode(in.Files[0].Text); err != nil || string(again) != text {
-				t.Errorf("written back as %q, %v", again, err)
+			if again := in.Files[0].Encode(in.Files[0].Text); string(again) != text {
+				t.Errorf("written back as %q", again)
 			}
 		})
 	}
@@ -176,6 +178,26 @@ func TestReadingStopsAtTheLimitsAndSaysSo(t *testing.T) {
 		problems := kubefile.Parse("f", []byte(text)).Problems
 		if last := problems[len(problems)-1].Message; len(problems) > kubefile.MaxProblems || !strings.Contains(last, want) {
 			t.Errorf("want %q, got %d problems ending in %q", want, len(problems), last)
+		}
+	}
+}
+
+func TestValuesAreCountedInEveryLayout(t *testing.T) {
+	for text, values := range map[string]int{
+		`{"a":1,"b":["2,3",{}]}`:                              5,
+		"{\n  \"a\": 1,\n  \"b\": [\n    2,\n    3\n  ]\n}\n": 5,
+		"a: 1\r\nb: long, with commas\r\n\r\n":                3,
+		"a: 1\rb: 2":                                          3,
+		"{}{}{}":                                              3,
+		"- - - a: b":                                          5,
+		"a: 1\n---\nb: 2":                                     4,
+		"a: &a [1, 2]\nb: *a":                                 7,
+	} {
+		limits := kubefile.FileLimits
+		for _, limits.Values = range []int{values - 1, values} {
+			if _, err := kubefile.ParseWithin("f", []byte(text), limits); (err != nil) != (limits.Values < values) {
+				t.Errorf("%q within %d values: got %v", text, limits.Values, err)
+			}
 		}
 	}
 }

@@ -165,7 +165,7 @@ func (v Value) children(of Type, visit func(quotedKey []byte, child Value) bool)
 			at += len(key)
 			skipFiller()
 		}
-		end, _ := endOfValue(text, at)
+		end, _, _ := scanValue(text, at)
 		child.JSON, child.start = text[at:end:end], line
 		if !visit(key, child) {
 			return
@@ -174,37 +174,46 @@ func (v Value) children(of Type, visit func(quotedKey []byte, child Value) bool)
 	}
 }
 
-// endOfValue finds where the JSON value at text[at] ends, and how deeply it
-// nests. On text that is not JSON it returns some end within the text.
-func endOfValue(text []byte, at int) (end, deepest int) {
-	for depth := 0; at < len(text); {
+// scanValue finds where the JSON value at text[at] ends, how many values it has
+// with its fields and items, and how deeply it nests. On text that is not JSON
+// it returns some end within the text.
+func scanValue(text []byte, at int) (end, values, deepest int) {
+	values = 1
+	for depth := 0; at < len(text); at++ {
 		// Most of an indented file is the space before its lines.
 		for depth > 0 && at < len(text)-1 && text[at] == ' ' {
 			at++
 		}
 		switch text[at] {
 		case '"':
-			if at = endOfString(text, at); depth == 0 {
-				return at, deepest
+			at = endOfString(text, at) - 1
+			if depth == 0 {
+				return at + 1, values, deepest
 			}
-			continue
 		case '{', '[':
 			depth++
 			deepest = max(deepest, depth)
 		case '}', ']':
-			if depth--; depth == 0 {
-				return at + 1, deepest
-			} else if depth < 0 {
-				return at, deepest
-			}
-		case ',', ' ', '\t', '\r', '\n':
 			if depth == 0 {
-				return at, deepest
+				return at, values, deepest
+			}
+			if text[at-1] != '{' && text[at-1] != '[' {
+				values++ // The last has no comma.
+			}
+			depth--
+			if depth == 0 {
+				return at + 1, values, deepest
+			}
+		case ',':
+			values++
+			fallthrough
+		case ' ', '\t', '\r', '\n':
+			if depth == 0 {
+				return at, values, deepest
 			}
 		}
-		at++
 	}
-	return len(text), deepest
+	return len(text), values, deepest
 }
 
 func endOfString(text []byte, at int) int {

@@ -2,12 +2,14 @@ package workload
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	kubejson "sigs.k8s.io/json"
+
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/internal/yamldoc"
 )
 
@@ -17,55 +19,45 @@ var apiGroups = map[string]string{Job: "batch", JobSet: "jobset.x-k8s.io", RayJo
 // Find returns, as JSON, the one Job, JobSet or RayJob in a YAML or JSON file.
 // The file may hold other objects too, or a list as kubectl prints it.
 func Find(file []byte) (json.RawMessage, input.Faults) {
-	documents, err := yamldoc.Documents(file)
-	if faults, ok := errors.AsType[input.Faults](err); ok {
-		return nil, input.Bad("workload", "%s", faults[0].Message)
+	if len(file) > yamldoc.MaxBytes {
+		return nil, input.Bad("workload", "the document is larger than the limit of %d bytes", yamldoc.MaxBytes)
 	}
-	var found, others []map[string]any
-	for _, object := range objects(documents) {
-		group, _, _ := strings.Cut(as[string](object["apiVersion"]), "/")
-		if want, ok := apiGroups[as[string](object["kind"])]; ok && group == want {
-			found = append(found, object)
-		} else {
-			others = append(others, object)
-		}
+	in, _ := kubefile.ParseWithin("", file, yamldoc.RequestLimits) // They do not limit the values.
+	if len(in.Problems) > 0 {
+		return nil, input.Bad("workload", "%s", yamldoc.AtLine(in.Problems[0].Line, in.Problems[0].Message))
 	}
+	found := slices.DeleteFunc(slices.Clone(in.Objects), func(o kubefile.Object) bool {
+		group, known := apiGroups[o.Kind]
+		return !known || o.Group() != group
+	})
 	switch {
 	case len(found) > 1:
 		return nil, input.Bad("workload", "a plan is for one workload, and this has %d: %s", len(found), describe(found))
 	case len(found) == 0:
-		return nil, input.Bad("workload", "expected a Job (batch/v1), JobSet (jobset.x-k8s.io) or RayJob (ray.io), and found %s", describe(others))
+		return nil, input.Bad("workload", "expected a Job (batch/v1), JobSet (jobset.x-k8s.io) or RayJob (ray.io), and found %s", describe(in.Objects))
 	}
-	raw, err := json.Marshal(found[0])
+
+	var object map[string]any
+	repeated, err := kubejson.UnmarshalStrict(found[0].JSON, &object)
+	if err == nil && len(repeated) > 0 {
+		err = repeated[0]
+	}
 	if err != nil {
-		return nil, input.Bad("workload", "it holds a value that Kubernetes cannot store: %v", err)
+		return nil, input.Bad("workload", "Kubernetes cannot store it: %v", err)
 	}
+	// An item of a JobList has its type only from the list.
+	object["apiVersion"], object["kind"] = found[0].APIVersion, found[0].Kind
+	raw, _ := json.Marshal(object) // It came from JSON.
 	return raw, nil
 }
 
-// objects flattens lists, and passes over what is not an object.
-func objects(values []any) []map[string]any {
-	var all []map[string]any
-	for _, value := range values {
-		switch object := as[map[string]any](value); {
-		case object == nil:
-			all = append(all, objects(as[[]any](value))...)
-		case strings.HasSuffix(as[string](object["kind"]), "List"):
-			all = append(all, objects(as[[]any](object["items"]))...)
-		default:
-			all = append(all, object)
-		}
-	}
-	return all
-}
-
-func describe(all []map[string]any) string {
+func describe(all []kubefile.Object) string {
 	const most = 5
 	var words []string
-	for _, object := range all[:min(len(all), most)] {
+	for _, o := range all[:min(len(all), most)] {
 		text := "a document with no kind"
-		if kind := as[string](object["kind"]); kind != "" {
-			text = fmt.Sprintf("%q", input.Clip(strings.TrimSpace(as[string](object["apiVersion"])+" "+kind+" "+as[string](child(object, "metadata")["name"]))))
+		if o.Kind != "" {
+			text = fmt.Sprintf("%q", input.Clip(strings.TrimSpace(o.APIVersion+" "+o.Kind+" "+o.Name)))
 		}
 		words = append(words, text)
 	}

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	resourcehelper "k8s.io/component-helpers/resource"
 )
 
 // Requests is what the scheduler sets aside for one pod.
@@ -43,48 +44,38 @@ func bounded(q *resource.Quantity, most int64) *resource.Quantity {
 	return q
 }
 
-// Resources totals a pod's requests as Kubernetes does: containers and sidecars
-// run together, and each other init container runs with the sidecars before it.
-func Resources(pod *corev1.PodSpec) corev1.ResourceList {
-	total, peak := corev1.ResourceList{}, corev1.ResourceList{}
-	for _, c := range pod.InitContainers {
-		sidecar := c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways
-		for name, q := range requested(c.Resources) {
-			q.Add(total[name])
-			if sidecar {
-				total[name] = q
-			} else if q.Cmp(peak[name]) > 0 {
-				peak[name] = q
-			}
-		}
+// Resources totals a pod's requests, less any overhead. As the API server
+// does first, it lets a limit stand in for a request that is left out.
+func Resources(spec *corev1.PodSpec) corev1.ResourceList {
+	pod := &corev1.Pod{Spec: corev1.PodSpec{Containers: withRequests(spec.Containers), InitContainers: withRequests(spec.InitContainers)}}
+	if whole := spec.Resources; whole != nil {
+		// The pod's own limit stands in only where no container asks.
+		asked := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{})
+		pod.Spec.Resources = &corev1.ResourceRequirements{Requests: requested(*whole).DeepCopy()}
+		maps.DeleteFunc(pod.Spec.Resources.Requests, func(name corev1.ResourceName, q resource.Quantity) bool {
+			_, explicit := whole.Requests[name]
+			return !explicit && !asked.Name(name, q.Format).IsZero()
+		})
 	}
-	for _, c := range pod.Containers {
-		for name, q := range requested(c.Resources) {
-			q.Add(total[name])
-			total[name] = q
-		}
-	}
-	for name, q := range peak {
-		if q.Cmp(total[name]) > 0 {
-			total[name] = q
-		}
-	}
-	if pod.Resources != nil {
-		for name, q := range requested(*pod.Resources) {
-			if _, explicit := pod.Resources.Requests[name]; explicit || total.Name(name, q.Format).IsZero() {
-				total[name] = q
-			}
-		}
-	}
-	return total
+	return resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{})
 }
 
-// requested returns a copy of the requests, with limits standing in for those left out.
+func withRequests(containers []corev1.Container) []corev1.Container {
+	containers = slices.Clone(containers)
+	for i := range containers {
+		containers[i].Resources.Requests = requested(containers[i].Resources)
+	}
+	return containers
+}
+
+// requested returns the requests, with limits standing in for those left out.
 func requested(r corev1.ResourceRequirements) corev1.ResourceList {
-	list := corev1.ResourceList{}
-	maps.Copy(list, r.Limits)
+	if len(r.Limits) == 0 {
+		return r.Requests
+	}
+	list := maps.Clone(r.Limits)
 	maps.Copy(list, r.Requests)
-	return list.DeepCopy()
+	return list
 }
 
 // ResourceNames lists the resources of a list in a fixed order.

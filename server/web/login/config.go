@@ -2,13 +2,13 @@ package login
 
 import (
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/loopback"
+	"example.com/obtain/internal/textfile"
 )
 
 // minSecretLength keeps the cookies' key, which derives from the secret, from being guessed.
@@ -47,9 +47,10 @@ func (c *Config) Check(signIn access.SignIn) (faults input.Faults) {
 	}
 
 	// Neither the name nor the error is quoted back: the name may be the secret itself.
-	data, err := os.ReadFile(c.ClientSecretFile)
-	if c.secret = strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff")); err != nil {
-		faults.Add("login.clientSecretFile", "want the path of a readable file that holds the OAuth client's secret")
+	secret, err := textfile.Read(c.ClientSecretFile)
+	c.secret = strings.TrimSpace(secret)
+	if err != nil {
+		faults.Add("login.clientSecretFile", "want the path of a readable text file that holds the OAuth client's secret")
 	} else if len(c.secret) < minSecretLength {
 		faults.Add("login.clientSecretFile", "the secret also protects the cookies, so it needs at least %d characters", minSecretLength)
 	}

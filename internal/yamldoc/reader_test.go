@@ -2,7 +2,6 @@ package yamldoc_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -16,13 +15,19 @@ import (
 	"example.com/obtain/internal/yamldoc"
 )
 
+// read returns a document as plain values.
+func read(text string) (value any, faults input.Faults) {
+	faults = yamldoc.Decode([]byte(text), &value)
+	return value, faults
+}
+
 func TestADocumentReadsTheSameHoweverItWasSaved(t *testing.T) {
 	const asYAML, asJSON = "name: a😀\nat: 2027-03-01\n7: [1, true]\n", `{"name": "a\ud83d\ude00", "at": "2027-03-01", "7": [1, true]}`
 	utf16 := func(order unicode.Endianness, text string) string {
 		encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
 		return encoded
 	}
-	want := []any{map[string]any{"name": "a😀", "at": "2027-03-01", "7": []any{1, true}}}
+	want := map[string]any{"name": "a😀", "at": "2027-03-01", "7": []any{1.0, true}}
 	for name, text := range map[string]string{
 		"YAML":                 asYAML,
 		"JSON":                 asJSON,
@@ -34,7 +39,7 @@ func TestADocumentReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"empty documents":      "---\n# nothing\n---\n" + asYAML + "---\n",
 		"merged, own key wins": "<<: [{name: b, at: 2027-03-01}, {at: later}]\nname: a😀\n7: [1, true]",
 	} {
-		got, err := yamldoc.Documents([]byte(text))
+		got, err := read(text)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
@@ -48,8 +53,8 @@ func TestWhatIsBrokenOrTooMuchIsRefused(t *testing.T) {
 	}
 	for name, tc := range map[string]struct{ text, want string }{
 		"too large":                    {strings.Repeat("#", yamldoc.MaxBytes+1), "limit of 1048576 bytes"},
-		"aliases that multiply":        {string(laughs), "aliases written out"},
-		"aliases of one long text":     {"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 1000) + "]", "aliases written out"},
+		"aliases that multiply":        {string(laughs), "aliases add more than the limit of 4 MiB"},
+		"aliases of one long text":     {"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 1000) + "]", "aliases add more than the limit of 4 MiB"},
 		"an alias inside itself":       {"a: &a [*a]", "limit of 64 levels"},
 		"a merge of itself":            {"a: &a {<<: *a}", "limit of 64 levels"},
 		"deep nesting":                 {strings.Repeat("[", 100) + strings.Repeat("]", 100), "limit of 64 levels"},
@@ -58,7 +63,8 @@ func TestWhatIsBrokenOrTooMuchIsRefused(t *testing.T) {
 		"a repeated key in JSON":       {`{"\u0061": 1, "a": 2}`, `"a" is given twice`},
 		"a template":                   {"a: {{ .Values.a }}", "template that was not filled in"},
 		"a merge of text":              {"<<: a", "<< takes an object"},
-		"a tag that does not fit":      {"a: !!int b", `"b" is no !!int`},
+		"a tag that does not fit":      {"a: !!int b", `"b" is not a number`},
+		"UTF-16 with no mark":          {"a\x00:\x00 \x001\x00", "UTF-16 with a byte-order mark"},
 		"broken YAML":                  {"a: 1\n\tb: 2", "not valid YAML or JSON: line 2"},
 		"a tab indent":                 {"a:\r\n\t\r\n\tb: 2", "line 3 is indented with a tab"},
 		"a Markdown fence":             {"\ufeff```yaml\na: 1\n\tb: 2\n```", "line 1 is a Markdown fence"},
@@ -66,16 +72,15 @@ func TestWhatIsBrokenOrTooMuchIsRefused(t *testing.T) {
 		"no-break spaces as an indent": {"a:\n\u00a0\u00a0b: 2", "line 2 has a no-break space"},
 		"a no-break space in braces":   {"a: {b:\u00a02}", "line 1 has a no-break space"},
 	} {
-		_, err := yamldoc.Documents([]byte(tc.text))
-		if faults, _ := errors.AsType[input.Faults](err); !faults.Unreadable() || !strings.Contains(err.Error(), tc.want) {
-			t.Errorf("%s: got %v, want %q", name, err, tc.want)
+		if _, faults := read(tc.text); !faults.Unreadable() || !strings.Contains(faults.Error(), tc.want) {
+			t.Errorf("%s: got %v, want %q", name, faults, tc.want)
 		}
 	}
 }
 
 func TestTabsFencesAndNoBreakSpacesAreFineAsContent(t *testing.T) {
-	got, err := yamldoc.Documents([]byte("a: |\n  ```\n  \tb\n'c\u00a0d': e\u00a0f"))
-	if diff := cmp.Diff([]any{map[string]any{"a": "```\n\tb\n", "c\u00a0d": "e\u00a0f"}}, got); err != nil || diff != "" {
+	got, err := read("a: |\n  ```\n  \tb\n'c\u00a0d': e\u00a0f")
+	if diff := cmp.Diff(map[string]any{"a": "```\n\tb\n", "c\u00a0d": "e\u00a0f"}, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
@@ -96,8 +101,8 @@ func TestAnyTextSurvivesJSON(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := map[string]any{"text": text.Draw(t, "text")}
 		raw, _ := json.Marshal(want)
-		got, err := yamldoc.Documents(raw)
-		if diff := cmp.Diff([]any{want}, got); err != nil || diff != "" {
+		got, err := read(string(raw))
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Fatal(err, diff)
 		}
 	})
@@ -107,9 +112,12 @@ func FuzzDocuments(f *testing.F) {
 	f.Add([]byte("a: &a {b: [1, 2.5, ~]}\nc: {<<: *a}\n---\n- x"))
 	f.Add([]byte(`{"a": "\ud83d\ude00\\ud83d"}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		docs, err := yamldoc.Documents(data)
-		if faults, _ := errors.AsType[input.Faults](err); err != nil && (!faults.Unreadable() || docs != nil) {
-			t.Errorf("got %v with %#v", docs, err)
+		reader := yamldoc.Reader{Limits: yamldoc.RequestLimits}
+		documents, _ := reader.Read(data, 1)
+		for _, document := range documents {
+			if text, err := document.JSON(); err == nil && !json.Valid(text) {
+				t.Errorf("not JSON: %q", text)
+			}
 		}
 	})
 }
@@ -121,7 +129,7 @@ func BenchmarkManyKeys(b *testing.B) {
 		text = fmt.Appendf(text, "k%x: 1\n", i)
 	}
 	for b.Loop() {
-		if _, err := yamldoc.Documents(text); err != nil {
+		if _, err := read(string(text)); err != nil {
 			b.Fatal(err)
 		}
 	}
