@@ -63,6 +63,7 @@ func callServer(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	request, err := http.NewRequest(args[0], ts.Getenv("URL")+args[1], strings.NewReader(body))
 	ts.Check(err)
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded") // As curl does. Only a page reads it.
 	if file := ts.Getenv("TOKEN_FILE"); file != "" {
 		request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(ts.ReadFile(file)))
 	}

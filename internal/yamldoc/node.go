@@ -36,6 +36,17 @@ func items(n *yaml.Node) []*yaml.Node {
 	return []*yaml.Node{n}
 }
 
+// countValues counts a node with its fields and items, and what their aliases bring.
+func countValues(n *yaml.Node) int {
+	n, count := target(n), 1
+	for i, child := range n.Content {
+		if isKey := n.Kind == yaml.MappingNode && i%2 == 0; !isKey {
+			count += countValues(child)
+		}
+	}
+	return count
+}
+
 // pairs yields a mapping's keys and values as they are written.
 func pairs(mapping *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	return func(yield func(key, value *yaml.Node) bool) {

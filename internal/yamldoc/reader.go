@@ -5,6 +5,7 @@ package yamldoc
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -84,8 +85,10 @@ func (r *Reader) Read(text []byte, line int) ([]Document, *Error) {
 			return nil, r.syntaxError(text, err)
 		}
 		root := document.Content[0]
-		r.values++
 		if err := r.check(root, 0, nil); err != nil {
+			return nil, err
+		}
+		if err := r.Count(r.linesBefore+root.Line, countValues(root)); err != nil {
 			return nil, err
 		}
 		if !isNull(root) {
@@ -94,12 +97,17 @@ func (r *Reader) Read(text []byte, line int) ([]Document, *Error) {
 	}
 }
 
-// Count adds some values at some depth to those read, and checks both limits.
-func (r *Reader) Count(line, values, depth int) *Error {
-	r.values += values
+// CheckDepth refuses a value that is nested too deeply.
+func (r *Reader) CheckDepth(line, depth int) *Error {
 	if depth > r.Depth {
 		return ErrorAt(line, "the document is nested deeper than the limit of %d levels", r.Depth)
 	}
+	return nil
+}
+
+// Count adds a document's values to those read, and refuses too many.
+func (r *Reader) Count(line, values int) *Error {
+	r.values += values
 	if err := r.Full(); err != nil {
 		return ErrorAt(line, "%v", err)
 	}
@@ -117,7 +125,7 @@ func (r *Reader) Full() error {
 // check walks a node as if its aliases were written out. Via is the outermost
 // alias that led to it, if any did.
 func (r *Reader) check(n *yaml.Node, depth int, via *yaml.Node) *Error {
-	line, values := r.linesBefore+n.Line, len(n.Content)
+	line := r.linesBefore + n.Line
 	if via != nil {
 		line = r.linesBefore + via.Line
 		r.aliasBytes += len(n.Value) + aliasOverhead
@@ -125,16 +133,10 @@ func (r *Reader) check(n *yaml.Node, depth int, via *yaml.Node) *Error {
 			return ErrorAt(line, "YAML aliases add more than the limit of %d MiB to the file", r.AliasBytes>>20)
 		}
 	}
-	switch n.Kind {
-	case yaml.AliasNode:
-		if via == nil {
-			via = n
-		}
-		return r.check(n.Alias, depth, via)
-	case yaml.MappingNode:
-		values /= 2
+	if n.Kind == yaml.AliasNode {
+		return r.check(n.Alias, depth, cmp.Or(via, n))
 	}
-	if err := r.Count(line, values, depth); err != nil {
+	if err := r.CheckDepth(line, depth); err != nil {
 		return err
 	}
 	for _, child := range n.Content {

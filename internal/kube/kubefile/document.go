@@ -2,6 +2,7 @@ package kubefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -101,7 +102,7 @@ func (r *reader) json(p piece) {
 	for ; len(p.text) > 0 && !r.gaveUp(); p = p.trimmed() {
 		end, values, depth := scanValue(p.text, 0)
 		text := p.text[:max(end, 1)]
-		switch overLimit := r.Count(p.line, values, depth); {
+		switch overLimit := cmp.Or(r.CheckDepth(p.line, depth), r.Count(p.line, values)); {
 		case overLimit != nil:
 			r.report(overLimit)
 		case json.Valid(text):
