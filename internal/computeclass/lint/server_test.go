@@ -24,21 +24,31 @@ func refuses(f lint.Finding) bool {
 		f.Rule == lint.AutoCreationOff && strings.Contains(f.Message, "schema refuses")
 }
 
-// agree puts each spec to the API server and to lint, which must give one verdict.
+// refusalOf returns why the API server refuses a spec, or "" if it does not.
+// It fails the test unless lint gives the same verdict.
+func refusalOf(t *testing.T, spec any) string {
+	t.Helper()
+	text, err := json.Marshal(map[string]any{"apiVersion": "cloud.google.com/v1", "kind": "ComputeClass", "metadata": map[string]any{"name": "a"}, "spec": spec})
+	if err != nil {
+		t.Fatal(err)
+	}
+	findings, refusal := check(string(text), "").Findings, testkube.Start(t).DryRun(t, text)
+	if slices.ContainsFunc(findings, refuses) != (refusal != nil) {
+		t.Errorf("%.700s\nserver: %.400v\nlint: %q", text, refusal, brief(findings))
+	}
+	if refusal == nil {
+		return ""
+	}
+	return refusal.Error()
+}
+
+// agree puts each spec to the API server and to lint, and wants a fair share of both verdicts.
 func agree(t *testing.T, specs []any) {
 	t.Helper()
-	server, refused := testkube.Start(t), 0
+	refused := 0
 	for _, spec := range specs {
-		text, err := json.Marshal(map[string]any{"apiVersion": "cloud.google.com/v1", "kind": "ComputeClass", "metadata": map[string]any{"name": "a"}, "spec": spec})
-		if err != nil {
-			t.Fatal(err)
-		}
-		findings, refusal := check(string(text), "").Findings, server.DryRun(t, text)
-		if refusal != nil {
+		if refusalOf(t, spec) != "" {
 			refused++
-		}
-		if slices.ContainsFunc(findings, refuses) != (refusal != nil) {
-			t.Errorf("%.700s\nserver: %.400v\nlint: %q", text, refusal, brief(findings))
 		}
 	}
 	t.Logf("the server refused %d of %d", refused, len(specs))
@@ -51,11 +61,12 @@ func agree(t *testing.T, specs []any) {
 type property struct {
 	Type                               string
 	Properties                         map[string]property
-	Items                              *property
+	Items, AdditionalProperties        *property
 	Required                           []string
 	Enum                               []any
 	Minimum, Maximum                   *int
 	MaxLength, MaxItems, MaxProperties *int
+	Validations                        []struct{ Rule, Message string } `json:"x-kubernetes-validations"`
 }
 
 // samples suit one or another of the schema's patterns, and narrowly miss others.
@@ -147,7 +158,9 @@ func (p property) ofLength(n int) any {
 	return fields
 }
 
-func TestTheAPIServerAgreesAtEveryLimitOfTheSchema(t *testing.T) {
+// publishedSchema reads the CRD that the tests' API server has.
+func publishedSchema(t *testing.T) property {
+	t.Helper()
 	data, err := os.ReadFile(filepath.Join(testshared.Dir(t), "crds", "cloud.google.com_computeclasses.yaml"))
 	if err != nil {
 		t.Fatal(err)
@@ -162,7 +175,11 @@ func TestTheAPIServerAgreesAtEveryLimitOfTheSchema(t *testing.T) {
 	if err := yaml.Unmarshal(data, &crd); err != nil {
 		t.Fatal(err)
 	}
-	agree(t, crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].edges())
+	return crd.Spec.Versions[0].Schema.OpenAPIV3Schema
+}
+
+func TestTheAPIServerAgreesAtEveryLimitOfTheSchema(t *testing.T) {
+	agree(t, publishedSchema(t).Properties["spec"].edges())
 }
 
 // Fields that the schema's rules between fields speak of.
