@@ -25,7 +25,7 @@ Exit status: 0 all converted; 2 bad input; 3 a NodePool was refused.`,
 		Args: needFiles,
 	}
 	output := outputFlag(cmd, "text", "json")
-	cluster := lintFlags(cmd)
+	gkeVersionFlag(cmd, &options.GKEVersion)
 	cmd.Flags().StringVar(&options.Namespace, "namespace", "", "`namespace` of the pods that a WorkloadClass protects")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -33,7 +33,6 @@ Exit status: 0 all converted; 2 bad input; 3 a NodePool was refused.`,
 		if err != nil {
 			return err
 		}
-		options.GKEVersion = cluster.GKEVersion
 		result, err := convert.NodePools(in, options)
 		if err != nil {
 			return err

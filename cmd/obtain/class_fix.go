@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/internal/computeclass/fix"
+	"example.com/obtain/internal/computeclass/lint"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/kubefile"
 )
@@ -36,7 +37,8 @@ Exit status: 0 no errors are left; 2 something could not be read; 3 errors are l
 		Args: needFiles,
 	}
 	output := outputFlag(cmd, "text", "json")
-	options := lintFlags(cmd)
+	options := &lint.Options{}
+	gkeVersionFlag(cmd, &options.GKEVersion)
 	cmd.Flags().BoolVar(&showDiff, "diff", false, "print a unified diff in place of the files")
 	cmd.Flags().BoolVar(&write, "write", false, "save the corrected files in place")
 

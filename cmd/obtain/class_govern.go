@@ -21,7 +21,7 @@ The output is YAML for kubectl. The policy only audits until you give --enforce.
 		Args: needFiles,
 	}
 	output := outputFlag(cmd, "text", "json")
-	cluster := lintFlags(cmd)
+	gkeVersionFlag(cmd, &options.GKEVersion)
 	flags := cmd.Flags()
 	flags.StringVar(&options.Class, "class", "", "govern only the class with this `name`")
 	flags.StringSliceVar(&options.Editors, "editor", nil, "`group` that may change the class; repeatable")
@@ -35,7 +35,6 @@ The output is YAML for kubectl. The policy only audits until you give --enforce.
 		if err != nil {
 			return err
 		}
-		options.GKEVersion = cluster.GKEVersion
 		result, err := govern.Classes(in, options)
 		switch {
 		case err != nil:

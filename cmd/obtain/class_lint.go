@@ -24,6 +24,7 @@ import (
 
 func newLintCommand(a *cli) *cobra.Command {
 	var project, region string
+	var options lint.Options
 	cmd := &cobra.Command{
 		Use:   "lint FILE...",
 		Short: "Find what would leave a ComputeClass's pods Pending",
@@ -42,7 +43,7 @@ Exit status: 0 no errors; 2 something could not be read; 3 errors.`,
 		Args: needFiles,
 	}
 	output := outputFlag(cmd, "text", "json", "sarif")
-	options := lintFlags(cmd)
+	gkeVersionFlag(cmd, &options.GKEVersion)
 	cmd.Flags().StringVar(&project, "project", "", "`project` whose quota and reservations to check each priority against")
 	cmd.Flags().StringVar(&region, "region", "", "the cluster's `region`")
 	cmd.MarkFlagsRequiredTogether("project", "region")
@@ -54,8 +55,8 @@ Exit status: 0 no errors; 2 something could not be read; 3 errors.`,
 		}
 		var result lint.Result
 		if !cmd.Flags().Changed("project") {
-			result = lint.Check(in, *options)
-		} else if result, err = a.lintLive(cmd.Context(), in, *options, project, region); err != nil {
+			result = lint.Check(in, options)
+		} else if result, err = a.lintLive(cmd.Context(), in, options, project, region); err != nil {
 			return err
 		}
 		switch out := cmd.OutOrStdout(); *output {
@@ -87,14 +88,11 @@ func needFiles(_ *cobra.Command, paths []string) error {
 	return nil
 }
 
-// lintFlags adds the flags that lint and fix share.
-func lintFlags(cmd *cobra.Command) *lint.Options {
-	options := &lint.Options{}
+func gkeVersionFlag(cmd *cobra.Command, version *computeclass.Version) {
 	cmd.Flags().Func("gke-version", "the cluster's `version`, such as 1.35.3-gke.1290000", func(text string) (err error) {
-		options.GKEVersion, err = computeclass.ParseVersion(text)
+		*version, err = computeclass.ParseVersion(text)
 		return err
 	})
-	return options
 }
 
 // readClassFiles refuses an input with nothing in it, which is what a pipe
@@ -169,14 +167,11 @@ func printVerdicts(w io.Writer, result lint.Result) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "CLASS\tPRIORITY\tPATH\tASKED FOR\tVERDICT\tWHY")
 	for _, v := range result.Priorities {
-		asked, why := "-", ""
+		asked := "-"
 		if v.Shape != nil {
 			asked = fmt.Sprintf("%d × %s", v.Shape.Nodes, v.Shape.MachineType)
 		}
-		if len(v.Reasons) > 0 {
-			why = v.Reasons[0].Message
-		}
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\n", inertLine(v.Class), v.Index, cmp.Or(v.Path.Title(), "-"), inertLine(asked), v.Verdict, inertLine(why))
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\n", inertLine(v.Class), v.Index, cmp.Or(v.Path.Title(), "-"), inertLine(asked), v.Verdict, inertLine(v.Deciding().Message))
 	}
 	table.Flush()
 	if result.Origin == evidence.Simulated {

@@ -3,6 +3,12 @@
 // correct and explain classes.
 package computeclass
 
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+)
+
 // The type of a ComputeClass object.
 const (
 	APIVersion = "cloud.google.com/v1"
@@ -31,6 +37,17 @@ type Class struct {
 // New returns a class that is ready to be written out.
 func New(name string, spec Spec) Class {
 	return Class{APIVersion: APIVersion, Kind: Kind, Metadata: Metadata{Name: name}, Spec: spec}
+}
+
+// IsSelectableName reports whether a class may have the name, and a pod can
+// then give it as the value of Label.
+func IsSelectableName(name string) bool {
+	return len(content.IsDNS1123Subdomain(name)) == 0 && len(content.IsLabelValue(name)) == 0
+}
+
+// IsReservedName reports whether GKE keeps such names for its own classes.
+func IsReservedName(name string) bool {
+	return strings.HasPrefix(name, "gke") || strings.HasPrefix(name, "autopilot")
 }
 
 // Metadata is the part of an object's metadata that its author writes.

@@ -65,6 +65,14 @@ func (p Priority) Family() string {
 	return p.MachineFamily
 }
 
+// Architecture is the kubernetes.io/arch label of a family's nodes.
+func Architecture(family catalog.Family) string {
+	if family.Arm {
+		return "arm64"
+	}
+	return "amd64"
+}
+
 // Accelerator returns the name that the rule gives its GPU or TPU, and how
 // many it asks for on a node. Either may be left out.
 func (p Priority) Accelerator() (name string, count int) {

@@ -129,6 +129,9 @@ type Taint struct {
 	Effect string `json:"effect"`
 }
 
+// TaintEffects are the values of Taint.Effect.
+var TaintEffects = []string{"NoSchedule", "PreferNoSchedule", "NoExecute"}
+
 var taintValue = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([a-z0-9][\w.-]{1,61})?[[:alnum:]]$`)
 })

@@ -93,7 +93,7 @@ func (c class) priorities(version computeclass.Version) []rule {
 	return slices.Concat(tiers...)
 }
 
-// place gives a rule what the class as a whole cannot say for its pool.
+// place gives a rule the settings of its pool that cannot be the whole class's.
 func (c class) place(r *rule, p *pool) {
 	if len(c) > 1 {
 		r.NodeLabels = map[string]string{poolLabel: p.class}

@@ -65,7 +65,10 @@ func NodePools(in *kubefile.Input, options Options) (Result, error) {
 		if p.refused == nil && taken[p.class] {
 			p.refuse("metadata.name", "an earlier NodePool already gives the name %s; rename one, or convert each cluster's files apart", p.class)
 		}
-		pools, taken[p.class] = append(pools, p), taken[p.class] || p.refused == nil
+		if p.refused == nil {
+			taken[p.class] = true
+		}
+		pools = append(pools, p)
 	}
 	result := Result{Objects: []any{}, Refused: []emit.Note{}, Lost: []emit.Note{}, Notes: []emit.Note{}}
 	guarded := false
@@ -73,22 +76,25 @@ func NodePools(in *kubefile.Input, options Options) (Result, error) {
 		result.Objects = append(result.Objects, c.computeClass(options.GKEVersion))
 		result.Objects = append(result.Objects, c.quotas(options.GKEVersion)...)
 		if object := c.workloadClass(options.Namespace); object != nil {
-			result.Objects, guarded = append(result.Objects, object), true
+			result.Objects = append(result.Objects, object)
+			guarded = true
 		}
 	}
 	if guarded {
 		result.Objects = append(result.Objects, guardrail())
 	}
 	for _, p := range pools {
-		if result.Refused = append(result.Refused, p.refused...); p.refused == nil {
+		result.Refused = append(result.Refused, p.refused...)
+		if p.refused == nil {
 			slices.SortStableFunc(p.lost, func(a, b emit.Note) int { return cmp.Compare(a.Line, b.Line) })
-			result.Lost, result.Notes = append(result.Lost, p.lost...), append(result.Notes, p.notes...)
+			result.Lost = append(result.Lost, p.lost...)
+			result.Notes = append(result.Notes, p.notes...)
 		}
 	}
 	return result, nil
 }
 
-// meantAsPool takes in objects whose kind or group is misspelt, so that they are
+// meantAsPool also accepts objects whose kind or group is misspelt, so that they are
 // refused and not passed over. Other projects have a NodePool kind too.
 func meantAsPool(o kubefile.Object) bool {
 	if strings.EqualFold(o.Group(), group) {
@@ -128,7 +134,8 @@ func gather(pools []*pool) []class {
 			key = p.class
 		}
 		if _, ok := index[key]; !ok {
-			index[key], groups = len(groups), append(groups, nil)
+			index[key] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[key]] = append(groups[index[key]], p)
 	}

@@ -28,13 +28,10 @@ var policies = []string{"WhenEmptyOrUnderutilized", "WhenEmpty", "WhenUnderutili
 
 func (p *pool) readDisruption() {
 	const policyPath, afterPath = "spec.disruption.consolidationPolicy", "spec.disruption.consolidateAfter"
-	given := cmp.Or(p.spec.Disruption.ConsolidationPolicy, policies[0])
-	switch policy := input.Nearest(given, policies); {
-	case !strings.EqualFold(policy, given):
-		p.refuse(policyPath, "%s", input.Unknown("policy", given, policies))
-	case policy == "WhenEmpty":
+	switch p.oneOf(policyPath, "policy", cmp.Or(p.spec.Disruption.ConsolidationPolicy, policies[0]), policies) {
+	case "WhenEmpty":
 		p.keepBusyNodes(policyPath, "GKE removes underused nodes, not only empty ones")
-	case policy == "Balanced":
+	case "Balanced":
 		p.lose(policyPath, "GKE does not weigh savings against disruption; its default utilization threshold applies")
 	}
 
@@ -54,8 +51,8 @@ func (p *pool) readDisruption() {
 	}
 }
 
-// keepBusyNodes comes as near as is safe to removing only empty nodes. A CPU
-// threshold that low could keep empty nodes too, where DaemonSets count as use.
+// keepBusyNodes imitates removing only empty nodes. A threshold of 1% does that
+// for GPUs, but not for CPU: DaemonSets count as use, so no node would ever go.
 func (p *pool) keepBusyNodes(path, lost string) {
 	p.keepsBusyNodes = true
 	if p.accelerated() {
@@ -103,7 +100,8 @@ func (p *pool) readSchedule(path string, b budget) {
 		p.lose(path, "a WorkloadClass has weekly windows, and this schedule is not the same every week")
 	default:
 		p.blocked = cmp.Or(p.blocked, new(week))
-		if p.blocked.cover(starts, length); len(b.Reasons) > 0 {
+		p.blocked.cover(starts, length)
+		if len(b.Reasons) > 0 {
 			p.lose(path+".reasons", "a WorkloadClass holds back every eviction, whatever its reason")
 		}
 	}

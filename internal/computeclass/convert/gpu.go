@@ -86,17 +86,12 @@ func (p *pool) withGPUs(r rule, model string, count int) []rule {
 	r.GPU = &computeclass.GPU{Type: model, Count: count}
 	var rules []rule
 	for _, m := range distinct(r.Machines(), func(m catalog.Machine) string { return strconv.Itoa(m.AcceleratorsPerNode) }) {
-		if p.needs[gpuCount].allows(strconv.Itoa(m.AcceleratorsPerNode)) && p.takes(m.Family()) {
+		if p.needs[gpuCount].allows(strconv.Itoa(m.AcceleratorsPerNode)) && p.allowsFamily(m.Family()) {
 			r.GPU = &computeclass.GPU{Type: model, Count: m.AcceleratorsPerNode}
 			rules = append(rules, r)
 		}
 	}
 	return rules
-}
-
-func modelOf(r rule) string {
-	model, _ := r.Accelerator()
-	return model
 }
 
 // title names a rule's hardware.

@@ -24,9 +24,7 @@ func (p *pool) readHardware() {
 		return
 	}
 	for _, t := range []trait{cpus, memoryMiB, gpuMemoryMiB} {
-		if slices.ContainsFunc(p.needs[t], func(r requirement) bool {
-			return r.Operator[0] != 'G' && r.Operator != "Exists" && r.Operator != "DoesNotExist"
-		}) {
+		if slices.ContainsFunc(p.needs[t], func(r requirement) bool { return r.is("In", "NotIn", "Lt", "Lte") }) {
 			p.lose(p.needs[t].path(), "a priority has a least size and no greatest, so GKE may create larger nodes")
 		}
 	}
@@ -61,7 +59,7 @@ func (p *pool) findHardware() []rule {
 	if limit := p.spec.Limits[gpuResource]; limit.Sign() > 0 {
 		p.lose("spec.limits."+gpuResource, "the pool could also buy GPUs, and the class has only CPU machines; give accelerators a pool of their own")
 	}
-	p.open = true
+	p.familiesAreOurs = true
 	return p.anyCPUs()
 }
 
@@ -70,36 +68,39 @@ func (p *pool) translate(t trait, names []string) []rule {
 	var rules []rule
 	var pairs, missing []string
 	for _, name := range names {
-		found := p.google(t, name)
+		found := p.asGoogleName(t, name)
 		if i, ok := parseInstance(name); ok && t != googleFamily && found == nil {
 			if found = p.nearest(i); found != nil {
-				pairs = append(pairs, name+" as "+cmp.Or(found[0].MachineFamily, modelOf(found[0])))
+				model, _ := found[0].Accelerator()
+				pairs = append(pairs, name+" as "+cmp.Or(found[0].MachineFamily, model))
 			}
 		}
-		if rules = append(rules, found...); found == nil {
+		rules = append(rules, found...)
+		if found == nil {
 			missing = append(missing, input.Clip(name))
 		}
 	}
 	if pairs != nil {
-		p.lose(p.needs[t].path(), "another cloud's hardware is taken at its nearest, less its local disks, and GKE may pick other sizes: %s", some(pairs))
+		p.lose(p.needs[t].path(), "another cloud's hardware is taken at its nearest, less its local disks, and GKE may pick other sizes: %s", firstFew(pairs))
 	}
 	if missing != nil {
-		p.lose(p.needs[t].path(), "nothing on Compute Engine matches %s and the other requirements", some(missing))
+		p.lose(p.needs[t].path(), "nothing on Compute Engine matches %s and the other requirements", firstFew(missing))
 	}
 	return rules
 }
 
-// google returns the rules for one of Compute Engine's own types or families.
-func (p *pool) google(t trait, name string) []rule {
+// asGoogleName returns the rules for one of Compute Engine's own types or families.
+func (p *pool) asGoogleName(t trait, name string) []rule {
 	r := p.sized(rule{MachineFamily: name})
 	if t == instanceType {
 		m, _ := catalog.LookupMachine(name)
-		if r = (rule{MachineType: name}); !p.needs[cpus].allows(strconv.Itoa(m.VCPUsPerNode)) || !p.floor.Holds(m) {
+		r = rule{MachineType: name}
+		if !p.needs[cpus].allows(strconv.Itoa(m.VCPUsPerNode)) || !p.floor.Holds(m) {
 			return nil
 		}
 	}
 	machines := r.Machines()
-	if t == awsFamily || len(machines) == 0 || machines[0].IsTPU() || !p.takes(machines[0].Family()) {
+	if t == awsFamily || len(machines) == 0 || machines[0].IsTPU() || !p.allowsFamily(machines[0].Family()) {
 		return nil
 	}
 	var models []string
@@ -155,7 +156,7 @@ func (p *pool) anyCPUs() []rule {
 	for _, e := range equivalents {
 		served := slices.DeleteFunc(strings.Split(e.categories, ""), func(c string) bool { return !p.needs[category].allows(c) })
 		r := p.sized(rule{MachineFamily: e.family})
-		if strings.Trim(strings.Join(served, ""), highMemory) == "" {
+		if !slices.ContainsFunc(served, func(c string) bool { return !strings.Contains(highMemory, c) }) {
 			r = withHighMemory(r)
 		}
 		switch {
@@ -182,7 +183,7 @@ func (p *pool) anyCPUs() []rule {
 	}
 	categories, _ := p.needs[category].listed()
 	if others := slices.DeleteFunc(categories, func(c string) bool { return len(c) == 1 && strings.Contains(cpuCategories, c) }); len(others) > 0 {
-		p.lose(p.needs[category].path(), "the class has only CPU machines, and none like the categories %s; give accelerators a pool of their own", input.Clip(some(others)))
+		p.lose(p.needs[category].path(), "the class has only CPU machines, and none like the categories %s; give accelerators a pool of their own", input.Clip(firstFew(others)))
 	}
 	return slices.Concat(x86[:min(len(x86), computeclass.MaxPerScore)], arm)
 }
@@ -198,15 +199,11 @@ func (p *pool) allowsGeneration(e equivalent) bool {
 
 func (p *pool) suits(e equivalent, r rule) bool {
 	family, _ := catalog.LookupFamily(e.family)
-	return p.needs[cpuMaker].allows(e.maker) && p.takes(family) && len(r.Machines()) > 0
+	return p.needs[cpuMaker].allows(e.maker) && p.allowsFamily(family) && len(r.Machines()) > 0
 }
 
-func (p *pool) takes(family catalog.Family) bool {
-	arch := "amd64"
-	if family.Arm {
-		arch = "arm64"
-	}
-	return p.needs[architecture].allows(arch) && p.needs[googleFamily].allows(family.Name)
+func (p *pool) allowsFamily(family catalog.Family) bool {
+	return p.needs[architecture].allows(computeclass.Architecture(family)) && p.needs[googleFamily].allows(family.Name)
 }
 
 // sized raises a rule's least size to the pool's.
@@ -231,8 +228,8 @@ func distinct[T any](items []T, key func(T) string) []T {
 	})
 }
 
-// some lists the first few of many words.
-func some(words []string) string {
+// firstFew lists words, and only counts those past the first dozen.
+func firstFew(words []string) string {
 	const most = 12
 	if len(words) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(words[:most], ", "), len(words)-most)

@@ -33,14 +33,12 @@ func (p *pool) label(path, key, value string) {
 	}
 }
 
-var effects = []string{"NoSchedule", "PreferNoSchedule", "NoExecute"}
-
 func (p *pool) readTaints() {
 	for i, taint := range p.spec.Template.Spec.Taints {
 		path := fmt.Sprintf("%staints[%d]", nodeSpec, i)
-		switch effect := input.Nearest(taint.Effect, effects); {
-		case !strings.EqualFold(effect, taint.Effect):
-			p.refuse(path, "%s", input.Unknown("effect", taint.Effect, effects))
+		taint.Effect = p.oneOf(path, "effect", taint.Effect, computeclass.TaintEffects)
+		switch {
+		case taint.Effect == "":
 		case validation.IsQualifiedName(taint.Key) != nil:
 			p.refuse(path, "%q is not a valid key", input.Clip(taint.Key))
 		case taint.Key == gpuResource && p.accelerated():
@@ -48,7 +46,7 @@ func (p *pool) readTaints() {
 		case isReserved(taint.Key) || strings.Contains(taint.Key, "kubernetes.io"):
 			p.lose(path, "a class may not set this taint; its own still keeps away the pods that do not ask for it")
 		default:
-			if taint.Effect = effect; taint.Value != "" && !computeclass.IsTaintValue(taint.Value) {
+			if taint.Value != "" && !computeclass.IsTaintValue(taint.Value) {
 				p.lose(path+".value", "a class refuses the value %q, so the taint has none; tolerate it with operator: Exists", input.Clip(taint.Value))
 				taint.Value = ""
 			}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
@@ -62,11 +61,11 @@ type pool struct {
 	// them, best first.
 	hardware []computeclass.Priority
 	paths    []catalog.Path
-	// open is set when the families are Obtain's choice and not the pool's.
-	open   bool
-	zones  []string
-	labels map[string]string
-	taints []computeclass.Taint
+	// familiesAreOurs is set when the families are Obtain's choice and not the pool's.
+	familiesAreOurs bool
+	zones           []string
+	labels          map[string]string
+	taints          []computeclass.Taint
 
 	policy         computeclass.AutoscalingPolicy
 	keepsBusyNodes bool
@@ -78,7 +77,8 @@ type pool struct {
 func readPool(object kubefile.Object) *pool {
 	p := &pool{Object: object, class: object.Name, labels: map[string]string{}}
 	for _, step := range []func(){p.decode, p.readRequirements, p.readHardware, p.readPaths, p.readZones, p.readTaints, p.readDisruption, p.readRest} {
-		if step(); p.refused != nil {
+		step()
+		if p.refused != nil {
 			break
 		}
 	}
@@ -101,6 +101,16 @@ func (p *pool) note(path, format string, args ...any) {
 	p.notes = append(p.notes, p.at(path, format, args...))
 }
 
+// oneOf returns the choice that a word names, in any letter case. Otherwise it
+// refuses the pool and returns "".
+func (p *pool) oneOf(path, what, word string, choices []string) string {
+	if choice := input.Nearest(word, choices); strings.EqualFold(choice, word) {
+		return choice
+	}
+	p.refuse(path, "%s", input.Unknown(what, word, choices))
+	return ""
+}
+
 func (p *pool) decode() {
 	if p.Kind == "Provisioner" {
 		p.refuse("kind", "Karpenter replaced Provisioners with NodePools in v0.32; run karpenter-convert on this file first")
@@ -110,11 +120,11 @@ func (p *pool) decode() {
 		p.refuse("kind", "want a %s of %s/v1, got %q of %q", kind, group, input.Clip(p.Kind), input.Clip(p.APIVersion))
 		return
 	}
-	if strings.HasPrefix(p.Name, "gke") || strings.HasPrefix(p.Name, "autopilot") {
+	if computeclass.IsReservedName(p.Name) {
 		p.class = "from-" + p.Name
 		p.note("metadata.name", "GKE keeps such names for its own classes, so this one is %s", p.class)
 	}
-	if validation.IsDNS1123Subdomain(p.class) != nil || validation.IsValidLabelValue(p.class) != nil {
+	if !computeclass.IsSelectableName(p.class) {
 		p.refuse("metadata.name", "no pod could select a class of this name; use up to 63 lower-case letters, digits and hyphens")
 	}
 	if !p.Get("spec", "template").Exists() {

@@ -47,7 +47,8 @@ func (p *pool) reservedThenOnDemand() bool {
 	return slices.Equal(p.paths, []catalog.Path{catalog.Reservation, catalog.OnDemand})
 }
 
-// rulesFor returns hardware as the pool buys it on a path, less what is not sold so.
+// rulesFor returns the rules that buy the hardware on a path. It leaves out
+// hardware that Google does not sell that way.
 func (p *pool) rulesFor(path catalog.Path, hardware ...rule) []rule {
 	var rules []rule
 	for _, r := range hardware {
@@ -55,7 +56,8 @@ func (p *pool) rulesFor(path catalog.Path, hardware ...rule) []rule {
 		offers := func(path catalog.Path) bool {
 			return slices.ContainsFunc(machines, func(m catalog.Machine) bool { return m.Offers(path) })
 		}
-		switch r.Spot = new(path == catalog.Spot); {
+		r.Spot = new(path == catalog.Spot)
+		switch {
 		case path == catalog.Reservation:
 			r.Reservations = &computeclass.Reservations{Affinity: computeclass.AffinityAnyThenFail}
 		case path == catalog.OnDemand && p.reservedThenOnDemand():

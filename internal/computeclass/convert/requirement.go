@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -75,7 +74,8 @@ var traits = map[string]trait{
 var providers = []string{"karpenter.k8s.aws", "eks.amazonaws.com", "karpenter.azure.com", "karpenter.k8s.gcp"}
 
 func traitOf(key string) trait {
-	if prefix, name, _ := strings.Cut(key, "/"); traits[key] == noTrait && slices.Contains(providers, prefix) {
+	prefix, name, _ := strings.Cut(key, "/")
+	if traits[key] == noTrait && slices.Contains(providers, prefix) {
 		key = "*/" + name
 	}
 	return traits[key]
@@ -87,9 +87,7 @@ func (p *pool) readRequirements() {
 	p.needs = map[trait]constraint{}
 	for i, r := range p.spec.Template.Spec.Requirements {
 		r.path = fmt.Sprintf("%srequirements[%d]", nodeSpec, i)
-		if err := r.tidy(); err != nil {
-			p.refuse(r.path, "%v", err)
-		}
+		p.checkRequirement(&r)
 		if r.MinValues > 0 {
 			p.lose(r.path+".minValues", "GKE keeps no minimum of variety; the class's priorities are all that it tries")
 		}
@@ -122,25 +120,41 @@ func (p *pool) readRequirements() {
 	}
 }
 
-func (r *requirement) tidy() error {
-	operator := input.Nearest(r.Operator, operators)
-	if !strings.EqualFold(operator, r.Operator) {
-		return errors.New(input.Unknown("operator", r.Operator, operators))
-	}
+// checkRequirement puts the operator in its proper case, and reads the bound.
+func (p *pool) checkRequirement(r *requirement) {
 	const mostValues, largest = 2000, 1 << 30
-	var err error
-	switch r.Operator = operator; {
+	r.Operator = p.oneOf(r.path, "operator", r.Operator, operators)
+	switch {
+	case r.Operator == "":
 	case len(r.Values) > mostValues:
-		return fmt.Errorf("more than the limit of %d values", mostValues)
-	case operator[0] == 'G' || operator[0] == 'L':
+		p.refuse(r.path, "more than the limit of %d values", mostValues)
+	case r.is("Gt", "Gte", "Lt", "Lte"):
+		var err error
 		if r.bound, err = strconv.Atoi(strings.Join(r.Values, " ")); err != nil || r.bound < 0 || r.bound > largest {
-			return fmt.Errorf("%s takes one whole number", operator)
+			p.refuse(r.path, "%s takes one whole number", r.Operator)
 		}
 	}
-	return nil
 }
 
-func (r requirement) isList() bool { return r.Operator == "In" }
+func (r requirement) is(operators ...string) bool { return slices.Contains(operators, r.Operator) }
+func (r requirement) isList() bool                { return r.Operator == "In" }
+
+// allows reports whether a node with this value of the label meets the
+// requirement. The empty value is a node without the label.
+func (r requirement) allows(value string) bool {
+	switch r.Operator {
+	case "In":
+		return r.set.Has(value)
+	case "NotIn":
+		return !r.set.Has(value)
+	case "Exists":
+		return value != ""
+	case "DoesNotExist":
+		return value == ""
+	}
+	n, err := strconv.Atoi(value)
+	return err == nil && (r.is("Gt", "Gte") && n > r.bound || r.is("Lt", "Lte") && n < r.bound || r.is("Gte", "Lte") && n == r.bound)
+}
 
 // azureCategories gives the AWS categories for each Azure family.
 var azureCategories = map[string][]string{"a": {"t"}, "b": {"t"}, "d": {"m"}, "e": {"r"}, "f": {"c"}, "l": {"i"}, "m": {"x"}, "n": {"g", "p"}}
@@ -150,7 +164,8 @@ var azureCategories = map[string][]string{"a": {"t"}, "b": {"t"}, "d": {"m"}, "e
 func (r requirement) inAWSTerms() requirement {
 	var values []string
 	for _, value := range r.Values {
-		if value = strings.ToLower(value); strings.HasSuffix(r.Key, "/sku-family") {
+		value = strings.ToLower(value)
+		if strings.HasSuffix(r.Key, "/sku-family") {
 			values = append(values, azureCategories[value]...)
 		} else {
 			values = append(values, value)
@@ -163,26 +178,8 @@ func (r requirement) inAWSTerms() requirement {
 // constraint is all the requirements on one trait. With none, it allows anything.
 type constraint []requirement
 
-// allows reports whether a node with this value of the trait meets every
-// requirement. The empty value is a node without the label.
 func (c constraint) allows(value string) bool {
-	n, err := strconv.Atoi(value)
-	return !slices.ContainsFunc(c, func(r requirement) bool {
-		switch r.Operator {
-		case "In", "NotIn":
-			return r.set.Has(value) != (r.Operator == "In")
-		case "Exists", "DoesNotExist":
-			return (value != "") != (r.Operator == "Exists")
-		case "Gt":
-			return err != nil || n <= r.bound
-		case "Gte":
-			return err != nil || n < r.bound
-		case "Lt":
-			return err != nil || n >= r.bound
-		default:
-			return err != nil || n > r.bound
-		}
-	})
+	return !slices.ContainsFunc(c, func(r requirement) bool { return !r.allows(value) })
 }
 
 // listed returns the values that the constraint is limited to, if it is.
@@ -240,5 +237,4 @@ func (p *pool) readZones() {
 		p.lose(zones.path(), "only a list of Google Cloud zones carries over; without one, nodes go in any zone of the cluster")
 	}
 	slices.Sort(p.zones)
-	p.zones = slices.Compact(p.zones)
 }

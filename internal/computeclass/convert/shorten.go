@@ -8,8 +8,8 @@ import (
 	"example.com/obtain/internal/computeclass"
 )
 
-// shorten keeps the class to the rules that GKE gets through and, as far as the
-// choice of families is Obtain's, to the configurations that it checks.
+// shorten keeps the class within MaxPriorities. It keeps it within
+// MaxConfigurations too where it can, by dropping families that Obtain chose.
 func (c class) shorten() {
 	slots := 0
 	for _, p := range c {
@@ -48,7 +48,7 @@ func (c class) configurations() int {
 // its architecture's only one. Two always stay, so that there is a fallback.
 func (p *pool) dropSpareFamily() bool {
 	isArm := func(r rule) bool { return r.Machines()[0].Family().Arm }
-	for i := len(p.hardware) - 1; i > 0 && p.open && len(p.hardware) > 2; i-- {
+	for i := len(p.hardware) - 1; i > 0 && p.familiesAreOurs && len(p.hardware) > 2; i-- {
 		if isArm(p.hardware[i]) == isArm(p.hardware[i-1]) {
 			p.hardware = slices.Delete(p.hardware, i, i+1)
 			return true
@@ -61,7 +61,8 @@ func (p *pool) dropSpareFamily() bool {
 // each family's sizes into one rule, and then by leaving the last out.
 func (p *pool) shorten(most int) {
 	exact := byFamily(p.hardware, false)
-	if p.hardware = exact; len(exact) > most {
+	p.hardware = exact
+	if len(exact) > most {
 		p.hardware = byFamily(exact, true)
 	}
 	if !reflect.DeepEqual(p.hardware, exact) {
@@ -75,7 +76,7 @@ func (p *pool) shorten(most int) {
 		titles = append(titles, title(r))
 	}
 	p.hardware = p.hardware[:most]
-	p.lose(nodeSpec+"requirements", "GKE starves the end of a list of more than %d priorities, so these are left out: %s", computeclass.MaxPriorities, some(titles))
+	p.lose(nodeSpec+"requirements", "GKE starves the end of a list of more than %d priorities, so these are left out: %s", computeclass.MaxPriorities, firstFew(titles))
 }
 
 // byFamily keeps one CPU rule for each family, with the least of its sizes.

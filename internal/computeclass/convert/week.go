@@ -20,7 +20,8 @@ func weeklyStarts(schedule string) (*week, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Without its top bit, which stands for *, cron fires on either kind of day.
+	// The dates must be *, which sets the top bit. With 1-31, cron would fire on
+	// every date, whatever the days of the week say.
 	const everyDate, everyMonth = 1<<63 | 1<<32 - 2, 1<<13 - 2
 	var starts *week
 	if s, ok := parsed.(*cron.SpecSchedule); ok && s.Dom&everyDate == everyDate && s.Month&everyMonth == everyMonth {
@@ -36,7 +37,8 @@ func weeklyStarts(schedule string) (*week, error) {
 func (w *week) cover(starts *week, length time.Duration) {
 	left := time.Duration(0)
 	for i := range 2 * len(w) { // Twice round, for what runs on from Saturday.
-		if i %= len(w); starts[i] {
+		i %= len(w)
+		if starts[i] {
 			left = length
 		}
 		w[i] = w[i] || left > 0
@@ -75,7 +77,8 @@ func (w *week) gaps() []window {
 				windows = append(windows, window{Name: fmt.Sprintf("open-%d", len(windows)+1), StartTime: clock(start), EndTime: clock(end), TimeZone: "Etc/UTC"})
 			}
 			same := &windows[index[span]]
-			same.DaysOfWeek, start = append(same.DaysOfWeek, time.Weekday(day).String()), end
+			same.DaysOfWeek = append(same.DaysOfWeek, time.Weekday(day).String())
+			start = end
 		}
 	}
 	return windows

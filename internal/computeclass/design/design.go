@@ -31,20 +31,22 @@ func Tiers(spec *plan.Spec) []plan.Tier {
 	tiers := []plan.Tier{{Path: first, Shape: spec.Shape, Note: pathNote(first, spec.Shape.Machine)}}
 	// A CPU class never ends on Spot, which would leave it without a floor.
 	hasFloor := len(fallbacks) > 0 || spec.Shape.AcceleratorType != ""
-	if first != catalog.Spot && open(spec, spec.Shape.Machine, catalog.Spot) && hasFloor {
+	if first != catalog.Spot && canBuy(spec, spec.Shape.Machine, catalog.Spot) && hasFloor {
 		tiers = append(tiers, plan.Tier{Path: catalog.Spot, Shape: spec.Shape, Note: pathNote(catalog.Spot, spec.Shape.Machine)})
 	}
 	return append(tiers, fallbacks...)
 }
 
-func open(spec *plan.Spec, m catalog.Machine, path catalog.Path) bool {
+// canBuy reports whether Google sells the machine on a path that the request can use.
+func canBuy(spec *plan.Spec, m catalog.Machine, path catalog.Path) bool {
 	return m.Offers(path) && spec.Allows(path) && (path != catalog.FlexStart || spec.Duration <= catalog.FlexMaxRun)
 }
 
-// steadiestPath returns the open path whose nodes are least likely to be taken away.
+// steadiestPath returns, of the paths that can buy the machine, the one whose
+// nodes are least likely to be taken away.
 func steadiestPath(spec *plan.Spec, m catalog.Machine) (catalog.Path, bool) {
 	for _, path := range []catalog.Path{catalog.OnDemand, catalog.FlexStart, catalog.Spot} {
-		if open(spec, m, path) {
+		if canBuy(spec, m, path) {
 			return path, true
 		}
 	}
@@ -142,6 +144,7 @@ func nearest(spec *plan.Spec, family catalog.Family) (catalog.Machine, bool) {
 	if spec.Floor != (catalog.Floor{}) {
 		size = min(size, catalog.LargeNodeVCPUs)
 	}
+	// A machine that is larger than wanted, and large, ranks after all others.
 	distance := func(m catalog.Machine) int {
 		if m.VCPUsPerNode > max(size, catalog.LargeNodeVCPUs) {
 			return size + m.VCPUsPerNode

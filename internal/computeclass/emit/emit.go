@@ -1,5 +1,5 @@
-// Package emit has what converting and governing both write: the objects
-// around a ComputeClass, notes on them, and the YAML of it all.
+// Package emit has the output that convert and govern share: Kubernetes
+// objects, notes about them, and their YAML.
 package emit
 
 import (

@@ -54,19 +54,19 @@ func (g governor) admission() {
 	g.add(emit.Object(apiVersion, "ValidatingAdmissionPolicy", name, emit.Map{"spec": policy(g.Name)}))
 
 	actions := []string{"Audit"}
-	if g.enforce {
+	if g.Enforce {
 		actions = []string{"Deny", "Audit"}
 		g.note("pods that tolerate every taint are refused too, so allow the namespaces of your own DaemonSets")
 	} else {
 		g.note("the policy only audits: search the audit log for %s, allow or correct what it finds, then enforce", name)
 	}
-	if len(g.namespaces) == 0 {
+	if len(g.Namespaces) == 0 {
 		g.note("no namespace was allowed, so the policy counts every use outside GKE's own namespaces as a violation")
 	}
 	if g.Name == "default" {
 		g.note("where the cluster's default ComputeClass is enabled, pods get this class without asking for it, and the policy cannot stop them")
 	}
-	exempt := slices.Compact(slices.Sorted(slices.Values(slices.Concat(systemNamespaces, g.namespaces))))
+	exempt := slices.Compact(slices.Sorted(slices.Values(slices.Concat(systemNamespaces, g.Namespaces))))
 	g.add(emit.Object(apiVersion, "ValidatingAdmissionPolicyBinding", name, emit.Map{"spec": emit.Map{
 		"policyName":        name,
 		"validationActions": actions,

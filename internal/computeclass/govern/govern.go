@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/computeclass/emit"
 	"example.com/obtain/internal/input"
@@ -34,7 +32,7 @@ func Classes(in *kubefile.Input, options Options) (Result, error) {
 	if err := in.Err(); err != nil {
 		return Result{}, err
 	}
-	settings, faults := options.check()
+	tidy, faults := options.tidied()
 	objects := find(in, options.Class, &faults)
 	if len(objects) > 1 && len(options.Committed) > 0 {
 		faults.Add("committed", "one commitment cannot be counted for each of %d classes; name a class", len(objects))
@@ -44,7 +42,7 @@ func Classes(in *kubefile.Input, options Options) (Result, error) {
 	}
 	var result Result
 	for _, object := range objects {
-		g := governor{Object: object, settings: settings, result: &result}
+		g := governor{Object: object, Options: tidy, result: &result}
 		g.rbac()
 		g.admission()
 		g.quota()
@@ -64,15 +62,17 @@ func find(in *kubefile.Input, name string, faults *input.Faults) []kubefile.Obje
 		if !strings.EqualFold(o.Kind, computeclass.Kind) || slices.Contains(names, o.Name) {
 			continue
 		}
-		if names = append(names, o.Name); len(names) > MaxClasses {
+		names = append(names, o.Name)
+		if len(names) > MaxClasses {
 			faults.Add("", "the input has more than the limit of %d ComputeClasses", MaxClasses)
 			return nil
 		}
 		if name != "" && !strings.EqualFold(name, o.Name) {
 			continue
 		}
+		classes = append(classes, o)
 		// The name goes into CEL expressions, so nothing else may pass.
-		if classes = append(classes, o); validation.IsDNS1123Subdomain(o.Name) != nil || validation.IsValidLabelValue(o.Name) != nil {
+		if !computeclass.IsSelectableName(o.Name) {
 			faults.Add(fmt.Sprintf("%s:%d", o.File, o.LineOf("metadata.name")),
 				"no pod can select a class named %q; use up to 63 lower-case letters, digits and hyphens", input.Clip(o.Name))
 		}
@@ -88,7 +88,7 @@ func find(in *kubefile.Input, name string, faults *input.Faults) []kubefile.Obje
 // governor writes the layers of one class.
 type governor struct {
 	kubefile.Object
-	settings
+	Options
 	result *Result
 }
 
@@ -108,12 +108,12 @@ func (g governor) rbac() {
 	write["resourceNames"] = []string{g.Name}
 	g.add(emit.Object(group+"/v1", "ClusterRole", name, emit.Map{"rules": []emit.Map{rule("get", "list", "watch"), write}}))
 	g.note("RBAC only adds rights: whoever can edit ComputeClasses today still can, until you take that role away")
-	if len(g.editors) == 0 {
+	if len(g.Editors) == 0 {
 		g.note("no editors were named, so the role %s is bound to nobody", name)
 		return
 	}
 	var subjects []emit.Map
-	for _, editor := range g.editors {
+	for _, editor := range g.Editors {
 		subjects = append(subjects, emit.Map{"apiGroup": group, "kind": "Group", "name": editor})
 	}
 	g.add(emit.Object(group+"/v1", "ClusterRoleBinding", name, emit.Map{

@@ -36,38 +36,32 @@ type Options struct {
 	GKEVersion computeclass.Version `json:"gkeVersion,omitempty"`
 }
 
-// settings are options that have been checked and tidied.
-type settings struct {
-	editors, namespaces []string
-	enforce             bool
-	limits              map[string]string
-	committed           map[string]int
-	version             computeclass.Version
-}
-
 func fold(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
-func (o Options) check() (settings, input.Faults) {
-	s := settings{enforce: o.Enforce, limits: map[string]string{}, committed: map[string]int{}}
+// tidied checks the options, and returns a copy with each value in its usual form.
+func (o Options) tidied() (Options, input.Faults) {
+	tidy := Options{Enforce: o.Enforce, Limits: map[string]string{}, Committed: map[string]int{}}
 	if max(len(o.Editors), len(o.Namespaces), len(o.Limits), len(o.Committed)) > MaxEntries {
-		return s, input.Bad("", "an option has more than the limit of %d entries", MaxEntries)
+		return tidy, input.Bad("", "an option has more than the limit of %d entries", MaxEntries)
 	}
 	var faults input.Faults
 	for i, group := range o.Editors {
 		if group = strings.TrimSpace(group); group == "" {
 			faults.Add(fmt.Sprintf("editors[%d]", i), "name a group, such as platform@example.com")
 		}
-		s.editors = append(s.editors, group)
+		tidy.Editors = append(tidy.Editors, group)
 	}
 	for i, namespace := range o.Namespaces {
-		if s.namespaces = append(s.namespaces, fold(namespace)); validation.IsDNS1123Label(fold(namespace)) != nil {
+		tidy.Namespaces = append(tidy.Namespaces, fold(namespace))
+		if validation.IsDNS1123Label(fold(namespace)) != nil {
 			faults.Add(fmt.Sprintf("namespaces[%d]", i), "%q is not the name of a namespace", input.Clip(namespace))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Limits)) {
 		q, err := yamldoc.Quantity(strings.TrimSpace(o.Limits[name]))
 		limit, ok := emit.Limit(q)
-		switch s.limits[fold(name)] = limit; {
+		tidy.Limits[fold(name)] = limit
+		switch {
 		case !slices.Contains(emit.QuotaResources, fold(name)):
 			faults.Add("limits", "unknown resource %q; use %s", input.Clip(name), catalog.Either(emit.QuotaResources, strings.Clone))
 		case err != nil:
@@ -79,15 +73,16 @@ func (o Options) check() (settings, input.Faults) {
 		}
 	}
 	for _, family := range slices.Sorted(maps.Keys(o.Committed)) {
-		if s.committed[fold(family)] = o.Committed[family]; o.Committed[family] < 1 {
+		tidy.Committed[fold(family)] = o.Committed[family]
+		if o.Committed[family] < 1 {
 			faults.Add("committed", "%q must have at least 1 vCPU, not %d", input.Clip(family), o.Committed[family])
 		}
 	}
 	var err error
-	if s.version, err = computeclass.ParseVersion(string(o.GKEVersion)); err != nil {
+	if tidy.GKEVersion, err = computeclass.ParseVersion(string(o.GKEVersion)); err != nil {
 		faults.Add("gkeVersion", "%v", err)
-	} else if s.version.Before(computeclass.SinceCapacityQuota) && len(o.Limits)+len(o.Committed) > 0 {
+	} else if tidy.GKEVersion.Before(computeclass.SinceCapacityQuota) && len(o.Limits)+len(o.Committed) > 0 {
 		faults.Add("gkeVersion", "limits and commitments need a CapacityQuota, which GKE has from %s", computeclass.SinceCapacityQuota)
 	}
-	return s, faults
+	return tidy, faults
 }

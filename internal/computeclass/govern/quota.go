@@ -19,16 +19,16 @@ import (
 const largestCluster = "65000"
 
 func (g governor) quota() {
-	if g.version.Before(computeclass.SinceCapacityQuota) {
+	if g.GKEVersion.Before(computeclass.SinceCapacityQuota) {
 		g.note("nothing caps the class: CapacityQuota needs GKE %s", computeclass.SinceCapacityQuota)
 		return
 	}
 	g.note("a CapacityQuota needs GKE %s, and holds back only the cluster autoscaler", computeclass.SinceCapacityQuota)
 	nodes := map[string]string{computeclass.Label: g.Name}
 	switch {
-	case len(g.limits) > 0:
-		g.add(emit.CapacityQuota(g.Name, nodes, g.limits))
-	case len(g.committed) == 0:
+	case len(g.Limits) > 0:
+		g.add(emit.CapacityQuota(g.Name, nodes, g.Limits))
+	case len(g.Committed) == 0:
 		// Under a name of its own, so that it never replaces a real limit.
 		name := g.Name + "-usage"
 		g.add(emit.CapacityQuota(name, nodes, map[string]string{"nodes": largestCluster}))
@@ -39,7 +39,7 @@ func (g governor) quota() {
 // spillover caps each committed family. The class must have another family for
 // the rest of the demand, or the cap would only leave pods pending.
 func (g governor) spillover() input.Faults {
-	if len(g.committed) == 0 {
+	if len(g.Committed) == 0 {
 		return nil
 	}
 	var spec computeclass.Spec
@@ -48,7 +48,7 @@ func (g governor) spillover() input.Faults {
 	}
 	families := familiesOf(spec)
 	var faults input.Faults
-	for _, family := range slices.Sorted(maps.Keys(g.committed)) {
+	for _, family := range slices.Sorted(maps.Keys(g.Committed)) {
 		if !slices.Contains(families, family) || validation.IsDNS1123Label(family) != nil {
 			faults.Add("committed", "%s has no priority in the family %q; it has %q", g.Name, input.Clip(family), input.Clip(strings.Join(families, " ")))
 			continue
@@ -59,14 +59,14 @@ func (g governor) spillover() input.Faults {
 			spared = []string{workload.SpotLabel}
 		}
 		g.add(emit.CapacityQuota(g.Name+"-committed-"+family,
-			map[string]string{computeclass.Label: g.Name, workload.FamilyLabel: family}, map[string]string{"cpu": strconv.Itoa(g.committed[family])}, spared...))
+			map[string]string{computeclass.Label: g.Name, workload.FamilyLabel: family}, map[string]string{"cpu": strconv.Itoa(g.Committed[family])}, spared...))
 	}
-	uncapped := slices.IndexFunc(families, func(family string) bool { return g.committed[family] == 0 })
+	uncapped := slices.IndexFunc(families, func(family string) bool { return g.Committed[family] == 0 })
 	switch {
 	case faults != nil:
 	case uncapped < 0:
 		faults.Add("committed", "%s has no other family to spill over to; add a priority with one, or set a plain limit", g.Name)
-	case uncapped < len(g.committed):
+	case uncapped < len(g.Committed):
 		g.note("the class prefers %s to a committed family, so the commitment may go unused; move its priority up", families[uncapped])
 	}
 	return faults
@@ -75,10 +75,11 @@ func (g governor) spillover() input.Faults {
 // familiesOf lists the families that a class names, most preferred first.
 func familiesOf(spec computeclass.Spec) []string {
 	var families []string
-	seen := map[string]bool{"": true}
+	seen := map[string]bool{}
 	for _, i := range spec.Order() {
-		if family := spec.Priorities[i].Family(); !seen[family] {
-			families, seen[family] = append(families, family), true
+		if family := spec.Priorities[i].Family(); family != "" && !seen[family] {
+			seen[family] = true
+			families = append(families, family)
 		}
 	}
 	return families

@@ -52,8 +52,11 @@ func (c *Class) Findings() []Finding {
 type classCheck struct {
 	*Class
 	*notes
-	spec       place
+	spec place
+	// priorities are in order of preference.
 	priorities []priority
+	// pool is the spec's NodePoolConfig, or an empty one.
+	pool computeclass.NodePoolConfig
 }
 
 // priority is one rule of a class, where it stands, and its machines.
@@ -74,12 +77,23 @@ func (c *Class) check() (k *classCheck, sound bool) {
 	if !sound || len(places) != len(c.Spec.Priorities) || len(places) > maxListedPriorities {
 		return k, false
 	}
+	if c.Spec.NodePoolConfig != nil {
+		k.pool = *c.Spec.NodePoolConfig
+	}
 	k.priorities = make([]priority, len(places))
 	for rank, i := range c.Spec.Order() {
 		p := c.Spec.Priorities[i]
 		k.priorities[rank] = priority{Priority: p, hardware: c.review.hardwareOf(p), index: i, place: places[i]}
 	}
 	return k, true
+}
+
+// onlyInZones reports whether every priority is limited to zones that pass a test.
+func (k *classCheck) onlyInZones(passes func(zone string) bool) bool {
+	return k.every(func(p priority) bool {
+		zones := k.Spec.Zones(p.Priority)
+		return !p.usesPools() && len(zones) > 0 && !slices.ContainsFunc(zones, func(zone string) bool { return !passes(zone) })
+	})
 }
 
 func (k *classCheck) some(is func(priority) bool) bool { return slices.ContainsFunc(k.priorities, is) }

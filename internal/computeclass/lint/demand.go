@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"example.com/obtain/catalog"
@@ -43,7 +44,7 @@ func (r *Review) gatherDemand() {
 		}
 		c.Demand = demands[c.Name]
 	}
-	delete(demands, "")
+	delete(demands, "") // Or a class with no name would own every object that names no class.
 	defaults := map[string]string{}
 	for _, o := range r.in.Objects {
 		if d := demands[poolClass(o)]; d != nil {
@@ -69,6 +70,7 @@ func (r *Review) gatherDemand() {
 			}
 		}
 	}
+	// Claims given beside a single class, with no workloads, are probably meant for it.
 	if len(r.Classes) == 1 && len(r.Classes[0].Demand.Workloads) == 0 {
 		r.Classes[0].Demand.addVolumes(storage.unclaimed())
 	}
@@ -111,6 +113,21 @@ func (d *Demand) add(w *Workload) {
 	}
 }
 
+// maxPlacements bounds the different placements that are judged for a class.
+const maxPlacements = 100
+
+// addPlacement keeps one workload for each placement.
+func (d *Demand) addPlacement(w *Workload) {
+	if w.classes == nil || len(d.placed) == maxPlacements {
+		return
+	}
+	if key := fmt.Sprint(w.placement); !d.placements[key] {
+		d.placements[key] = true
+		d.placed = append(d.placed, w)
+	}
+}
+
+// addVolumes keeps one volume of each kind, and prefers one that is in no doubt.
 func (d *Demand) addVolumes(volumes []volume) {
 	for _, v := range volumes {
 		i := slices.IndexFunc(d.volumes, func(known volume) bool { return known.disk == v.disk })

@@ -54,51 +54,20 @@ const (
 // on an object. Its value is the reason.
 const SilencePrefix = "obtain/ignore-"
 
-// place is a field of an object, there or not.
-type place struct {
-	kubefile.Value
-	path string
-}
-
-// at returns a place below this one. One that is not there keeps the line of
-// the nearest that is.
-func (p place) at(keys ...string) place {
-	for _, key := range keys {
-		p = p.holding(key, p.Get(key))
-	}
-	return p
-}
-
-func (p place) holding(key string, v kubefile.Value) place {
-	if v.Type() == kubefile.Missing {
-		v.Line = p.Line
-	}
-	if p.path == "" {
-		return place{v, input.Clip(key)}
-	}
-	return place{v, p.path + "." + input.Clip(key)}
-}
-
-func (p place) items() []place {
-	var items []place
-	for i, item := range p.Items() {
-		items = append(items, place{item, fmt.Sprintf("%s[%d]", p.path, i)})
-	}
-	return items
-}
-
 // notes collects the findings on one object.
 type notes struct {
-	root     place
-	subject  string
-	file     string
-	reasons  map[Rule]string
+	root    place
+	subject string
+	file    string
+	// silenced has the reason for each rule that an annotation sets aside.
+	silenced map[Rule]string
 	findings []Finding
+	// refusals counts, by rule, the calls of refuse.
 	refusals map[Rule]int
 }
 
 func newNotes(o kubefile.Object, subject string) *notes {
-	n := &notes{root: place{Value: o.Value}, subject: subject, file: o.File}
+	n := &notes{root: place{Value: o.Value}, subject: subject, file: o.File, silenced: map[Rule]string{}, refusals: map[Rule]int{}}
 	annotations := n.root.at("metadata", "annotations")
 	for key, value := range annotations.Fields() {
 		if name, ok := strings.CutPrefix(key, SilencePrefix); ok {
@@ -117,20 +86,30 @@ func (n *notes) silence(rule Rule, annotation place) {
 		n.add(BadSilence, Warning, annotation, "%s", input.Unknown("rule", string(rule), ruleNames()))
 	case reason == "" || strings.EqualFold(reason, "true") || strings.EqualFold(reason, "false"):
 		n.add(BadSilence, Warning, annotation, "give the reason as the annotation's value; without one, %s is not silenced", rule)
-	case n.reasons == nil:
-		n.reasons = map[Rule]string{rule: reason}
 	default:
-		n.reasons[rule] = reason
+		n.silenced[rule] = reason
 	}
 }
 
-// add notes a finding, and returns it for the moment that it takes to set its Aspect.
+// add notes a finding, and returns it so that the caller can set its Aspect.
+// The pointer is good only until the next call.
 func (n *notes) add(rule Rule, severity Severity, at place, format string, args ...any) *Finding {
 	n.findings = append(n.findings, Finding{
 		Rule: rule, Severity: severity, Class: input.Clip(n.subject), File: n.file, Line: at.Line, Path: at.path,
-		Message: fmt.Sprintf(format, args...), SilencedFor: n.reasons[rule],
+		Message: fmt.Sprintf(format, args...), SilencedFor: n.silenced[rule],
 	})
 	return &n.findings[len(n.findings)-1]
+}
+
+// maxRefusals, for each rule, keeps the answer to an object full of junk short.
+const maxRefusals = 50
+
+// refuse notes an error of a kind that one object can have very many of.
+func (n *notes) refuse(rule Rule, at place, format string, args ...any) {
+	n.refusals[rule]++
+	if n.refusals[rule] <= maxRefusals {
+		n.add(rule, Error, at, format, args...)
+	}
 }
 
 // errorIf is Error when a fault is certain, and Warning when it is not.

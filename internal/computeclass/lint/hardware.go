@@ -19,9 +19,11 @@ type hardware struct {
 	machines []catalog.Machine
 	// family is "" where the priority leaves it open.
 	family         string
-	arm            bool
+	architecture   string
 	accelerated    bool
 	configurations int
+	// topologies are the TPU slices that the machines form.
+	topologies []string
 	// attaching counts the machines that take each type of disk. It is nil
 	// where the catalog knows nothing of the family's disks.
 	attaching map[string]int
@@ -34,13 +36,9 @@ type hardwareKey struct {
 	path                             catalog.Path
 }
 
-func keyOf(p computeclass.Priority) hardwareKey {
-	name, count := p.Accelerator()
-	return hardwareKey{p.MachineFamily, p.MachineType, name, p.MinCores, p.MinMemoryGB, count, p.GPU != nil, p.TPU != nil, p.Path()}
-}
-
 func (r *Review) hardwareOf(p computeclass.Priority) *hardware {
-	key := keyOf(p)
+	name, count := p.Accelerator()
+	key := hardwareKey{p.MachineFamily, p.MachineType, name, p.MinCores, p.MinMemoryGB, count, p.GPU != nil, p.TPU != nil, p.Path()}
 	if r.hardware[key] == nil {
 		r.hardware[key] = lookUp(p)
 	}
@@ -57,9 +55,14 @@ func lookUp(p computeclass.Priority) *hardware {
 	}
 	family, _ := catalog.LookupFamily(h.family)
 	all := family.Machines()
-	h.arm = family.Arm
+	h.architecture = computeclass.Architecture(family)
 	h.accelerated = h.accelerated || len(all) > 0 && all[0].AcceleratorType != ""
 	h.configurations = p.Configurations()
+	for _, m := range h.machines {
+		if m.IsTPU() {
+			h.topologies = append(h.topologies, m.Topologies()...)
+		}
+	}
 	if len(family.Disks) > 0 {
 		h.attaching = map[string]int{}
 		for _, disk := range catalog.DiskTypes {

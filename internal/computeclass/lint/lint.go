@@ -47,7 +47,7 @@ func Count(findings []Finding, severity Severity) int {
 
 // Check reviews everything in the input. What could not be read is a finding too.
 func Check(in *kubefile.Input, options Options) Result {
-	return NewReview(in, options).Result()
+	return NewReview(in, options).result(nil)
 }
 
 // Review is an input, sorted into classes and what bears on them. It is not
@@ -61,15 +61,11 @@ type Review struct {
 	// What has been looked up in the catalog so far.
 	hardware    map[hardwareKey]*hardware
 	suggestions map[string]string
-	slices      map[string][]string
 }
 
 // NewReview prepares the review of an input.
 func NewReview(in *kubefile.Input, options Options) *Review {
-	r := &Review{
-		in: in, options: options,
-		hardware: map[hardwareKey]*hardware{}, suggestions: map[string]string{}, slices: map[string][]string{},
-	}
+	r := &Review{in: in, options: options, hardware: map[hardwareKey]*hardware{}, suggestions: map[string]string{}}
 	for _, o := range in.Objects {
 		if meantAsClass(o) {
 			r.Classes = append(r.Classes, r.newClass(o))
@@ -79,7 +75,8 @@ func NewReview(in *kubefile.Input, options Options) *Review {
 	return r
 }
 
-// meantAsClass takes in the misspelled ones too, which would otherwise pass unseen.
+// meantAsClass also accepts a class whose kind or group is misspelt, so that the
+// mistake is reported and the class is not passed over.
 func meantAsClass(o kubefile.Object) bool {
 	group := strings.ToLower(o.Group())
 	if strings.EqualFold(o.Kind, computeclass.Kind) {
@@ -88,26 +85,24 @@ func meantAsClass(o kubefile.Object) bool {
 	return group == "cloud.google.com" && o.Get("spec", "priorities").Exists()
 }
 
-// Result runs every rule that needs no call to Google.
-func (r *Review) Result() Result { return r.result(nil) }
-
-// result adds the given live findings to those of each class.
+// result runs every rule that needs no call to Google, and adds the live findings.
 func (r *Review) result(live map[*Class][]Finding) Result {
 	var all []Finding
 	for _, p := range r.in.Problems {
 		all = append(all, Finding{Rule: Unreadable, Severity: Error, File: p.File, Line: p.Line, Message: p.Message})
 	}
 	for _, c := range r.Classes {
-		all = append(append(all, c.Findings()...), live[c]...)
+		all = append(all, c.Findings()...)
+		all = append(all, live[c]...)
 	}
 	all = append(all, r.checkNeighbours()...)
 
-	place := map[string]int{}
+	fileOrder := map[string]int{}
 	for i, file := range r.in.Files {
-		place[file.Name] = i + 1
+		fileOrder[file.Name] = i + 1
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(place[a.File], place[b.File]), cmp.Compare(a.Line, b.Line))
+		return cmp.Or(cmp.Compare(fileOrder[a.File], fileOrder[b.File]), cmp.Compare(a.Line, b.Line))
 	})
 	result := Result{Classes: len(r.Classes), Findings: make([]Finding, 0, len(all))}
 	for _, f := range all {

@@ -34,14 +34,17 @@ type Verdict struct {
 // once, with all its questions, for an answer to each in the same order.
 func (r *Review) Live(region string, ask func([]Question) ([]plan.Weighed, error)) (Result, error) {
 	var questions []Question
-	probes := make([][]probe, len(r.Classes))
+	var asked []*probe
 	checks := make([]*classCheck, len(r.Classes))
+	probes := make([][]*probe, len(r.Classes))
 	for i, c := range r.Classes {
 		checks[i], _ = c.check()
 		for _, p := range checks[i].priorities {
-			probe := checks[i].probeOf(p, region)
-			if probes[i] = append(probes[i], probe); probe.verdict.Shape != nil {
-				questions = append(questions, probe.Question)
+			pr := checks[i].probeOf(p, region)
+			probes[i] = append(probes[i], pr)
+			if pr.verdict.Shape != nil {
+				asked = append(asked, pr)
+				questions = append(questions, pr.Question)
 			}
 		}
 	}
@@ -49,17 +52,16 @@ func (r *Review) Live(region string, ask func([]Question) ([]plan.Weighed, error
 	if err != nil {
 		return Result{}, err
 	}
+	for i, pr := range asked {
+		pr.settle(answers[i])
+	}
 	var verdicts []Verdict
 	live := map[*Class][]Finding{}
 	for i, k := range checks {
-		for j := range probes[i] {
-			if probe := &probes[i][j]; probe.verdict.Shape != nil {
-				probe.settle(answers[0])
-				answers = answers[1:]
-			}
-			verdicts = append(verdicts, probes[i][j].verdict)
+		for _, pr := range probes[i] {
+			verdicts = append(verdicts, pr.verdict)
 		}
-		k.findings = nil
+		k.findings = nil // Drop the schema's, which result finds again.
 		k.judge(probes[i], region)
 		live[k.Class] = k.findings
 	}
@@ -76,8 +78,8 @@ type probe struct {
 	verdict Verdict
 }
 
-func (k *classCheck) probeOf(p priority, region string) probe {
-	pr := probe{priority: p, verdict: Verdict{Class: k.Name, File: k.File, Line: p.place.Line, Index: p.index, Path: p.Path()}}
+func (k *classCheck) probeOf(p priority, region string) *probe {
+	pr := &probe{priority: p, verdict: Verdict{Class: k.Name, File: k.File, Line: p.place.Line, Index: p.index, Path: p.Path()}}
 	zones := k.Spec.Zones(p.Priority)
 	pr.Locations = []string{region}
 	if len(zones) > 0 {
@@ -99,11 +101,14 @@ func (k *classCheck) probeOf(p priority, region string) probe {
 	return pr
 }
 
+// settle turns Google's answer into the verdict. A priority that falls back from
+// reservations to On-Demand is viable if either is.
 func (pr *probe) settle(answer plan.Weighed) {
 	pr.answer = answer
 	path := answer.Paths.Of(pr.Path())
 	if path == nil || pr.Path() == catalog.OnDemand && pr.Affinity() == computeclass.AffinityAnyBestEffort {
-		if pr.verdict.Judgement = pr.reserved(); path == nil || pr.verdict.Verdict == plan.Viable {
+		pr.verdict.Judgement = pr.reserved()
+		if path == nil || pr.verdict.Verdict == plan.Viable {
 			return
 		}
 	}

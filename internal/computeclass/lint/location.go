@@ -39,7 +39,7 @@ func (k *classCheck) locations() {
 	k.oneRegion()
 }
 
-// location goes by the form of a zone's name, since Google opens zones all the time.
+// location checks only the form of a zone's name, since Google keeps opening zones.
 func (k *classCheck) location(l computeclass.Location, at place) {
 	if i := slices.IndexFunc(l.Zones, func(zone string) bool { return !catalog.IsZone(zone) && !isPlaceholder(zone) }); i >= 0 {
 		k.add(UnknownHardware, Warning, at.at("zones"), "%q is not a zone such as us-central1-a", input.Clip(l.Zones[i]))

@@ -58,8 +58,8 @@ var capacityQuotaSchema = sync.OnceValue(func() schema {
 
 func wholeQuantities(n *notes, resources place) {
 	for name, value := range resources.Fields() {
-		q, ok := quantity(value)
-		if _, whole := q.AsInt64(); value.Exists() && (!ok || !whole || q.Sign() < 0) {
+		q, err := quantity(value)
+		if _, whole := q.AsInt64(); value.Exists() && (err != nil || !whole || q.Sign() < 0) {
 			n.refuse(InvalidValue, resources.holding(name, value), "want a whole quantity such as 32 or 512Gi, got %s; write a very large one in plain digits", describe(value, kubefile.Missing))
 		}
 	}

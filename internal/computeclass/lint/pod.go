@@ -12,7 +12,7 @@ import (
 // This file has the rules on whether the pods can run on the class's nodes.
 
 func (k *classCheck) podSize() {
-	if len(k.priorities) == 0 || k.scalesAnyway() {
+	if !k.reliesOnPriorities() {
 		return
 	}
 	for _, w := range k.Demand.largest {
@@ -33,8 +33,9 @@ func (k *classCheck) podSize() {
 // mayHold gives hardware that is not known the benefit of the doubt.
 func (p priority) mayHold(w *Workload) bool { return len(p.machines) == 0 || p.holding(w.floor) != nil }
 
-// holding returns the priority's machines that have room for a pod. On N1,
-// and where GPUs are shared, a pod's own request settles the accelerators.
+// holding returns the priority's machines that have room for a pod. It does not
+// count GPUs on an N1 that names none, which gets those that the pod asks for,
+// or where pods share them.
 func (p priority) holding(floor catalog.Floor) []catalog.Machine {
 	if p.family == "n1" && p.GPU == nil || p.GPU != nil && p.place.has("gpu", "gpuSharing") {
 		floor.Accelerators = 0
@@ -56,24 +57,22 @@ func describeFloor(f catalog.Floor) string {
 var armTaint = computeclass.Taint{Key: "kubernetes.io/arch", Value: "arm64", Effect: "NoSchedule"}
 
 func (k *classCheck) arm() {
-	isArm := func(p priority) bool { return p.arm }
-	i := slices.IndexFunc(k.priorities, isArm)
+	i := slices.IndexFunc(k.priorities, priority.isArm)
 	if i < 0 {
 		return
 	}
-	p, alone := k.priorities[i], len(k.Demand.Workloads) == 0
-	pool := k.Spec.NodePoolConfig
+	p, noWorkloads := k.priorities[i], len(k.Demand.Workloads) == 0
 	const toleration = "the taint kubernetes.io/arch=arm64:NoSchedule"
 	switch {
-	case pool != nil && pool.TaintConfig != nil && pool.TaintConfig.ArchitectureTaintBehavior == "NONE":
+	case k.pool.TaintConfig != nil && k.pool.TaintConfig.ArchitectureTaintBehavior == "NONE":
 	case k.Demand.intolerant != nil:
 		k.add(ArmToleration, Warning, p.hardwareField(), "%s is Arm, and %s does not tolerate %s, so its pods never use this priority", p.title(), k.Demand.intolerant.Name, toleration)
-	case alone:
+	case noWorkloads:
 		k.add(ArmToleration, Info, p.hardwareField(), "%s is Arm, so pods use this priority only if they tolerate %s", p.title(), toleration)
 	}
-	if alone || k.Demand.unpinned != nil {
+	if noWorkloads || k.Demand.unpinned != nil {
 		builds := "linux/arm64"
-		if !k.every(isArm) {
+		if !k.every(priority.isArm) {
 			builds = "both linux/arm64 and linux/amd64"
 		}
 		k.add(ArmImage, Info, p.hardwareField(), "%s is Arm; check that every image is built for %s, since a pod with the wrong one is scheduled and then crashes", p.title(), builds)

@@ -26,7 +26,8 @@ func (k *classCheck) eachPriority() {
 	}
 }
 
-// knownNames reports whether the priority names hardware, all of it in the catalog.
+// knownNames notes a name that the catalog lacks. It reports whether the priority
+// names hardware and the catalog has all of it.
 func (k *classCheck) knownNames(p priority) bool {
 	_, isFamily := catalog.LookupFamily(p.MachineFamily)
 	_, isType := catalog.LookupMachine(p.MachineType)
@@ -135,21 +136,14 @@ func (k *classCheck) acceleratorDetails(p priority) {
 	if p.TPU == nil || p.TPU.Topology == "" || isPlaceholder(p.TPU.Topology) {
 		return
 	}
-	if !slices.ContainsFunc(p.machines, func(m catalog.Machine) bool { return slices.Contains(k.review.topologies(m), p.TPU.Topology) }) {
+	if !slices.Contains(p.topologies, p.TPU.Topology) {
 		k.add(ImpossibleShape, Warning, p.place.at("tpu", "topology"), "the catalog has no %s slice of %s hosts",
 			input.Clip(p.TPU.Topology), catalog.Either(p.machines, func(m catalog.Machine) string { return m.MachineType }))
 	}
 }
 
-func (r *Review) topologies(m catalog.Machine) []string {
-	if r.slices[m.MachineType] == nil {
-		r.slices[m.MachineType] = m.Topologies()
-	}
-	return r.slices[m.MachineType]
-}
-
 func (k *classCheck) purchase(p priority) {
-	path, reserved := p.Path(), p.Affinity() != "" && p.Affinity() != computeclass.AffinityNone
+	path, reserved := p.Path(), p.usesReservations()
 	if reserved && (path == catalog.Spot || path == catalog.FlexStart) {
 		k.add(ReservationConflict, Error, p.place.at("reservations"), "%s nodes cannot consume a reservation; give the reservation a priority of its own", path.Title())
 	}
@@ -177,5 +171,5 @@ func (k *classCheck) storage(p priority) {
 // confidentialDisk reports whether the disk is one that older families take on
 // confidential nodes only, and the class has such nodes.
 func (k *classCheck) confidentialDisk(disk string) bool {
-	return disk == "hyperdisk-balanced" && k.Spec.NodePoolConfig != nil && k.Spec.NodePoolConfig.ConfidentialNodeType != ""
+	return disk == "hyperdisk-balanced" && k.pool.ConfidentialNodeType != ""
 }

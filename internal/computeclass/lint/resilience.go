@@ -14,11 +14,16 @@ import (
 
 func (p priority) usesPools() bool     { return len(p.NodePools) > 0 }
 func (p priority) isAccelerated() bool { return p.accelerated }
+func (p priority) isArm() bool         { return p.architecture == "arm64" }
 
-// scalesAnyway reports whether GKE's own last resort, a general-purpose
-// On-Demand node, can serve the class.
-func (k *classCheck) scalesAnyway() bool {
-	return k.Spec.WhenUnsatisfiable == computeclass.ScaleUpAnyway && !k.some(priority.isAccelerated)
+func (p priority) usesReservations() bool {
+	return p.Affinity() != "" && p.Affinity() != computeclass.AffinityNone
+}
+
+// reliesOnPriorities reports whether the class has priorities and nothing under
+// them. ScaleUpAnyway adds general-purpose nodes, which serve only a CPU class.
+func (k *classCheck) reliesOnPriorities() bool {
+	return len(k.priorities) > 0 && (k.Spec.WhenUnsatisfiable != computeclass.ScaleUpAnyway || k.some(priority.isAccelerated))
 }
 
 func (k *classCheck) autoCreation() {
@@ -48,12 +53,9 @@ func (k *classCheck) lastResort() {
 	}
 }
 
-// soleFamily returns the family of a class that has no other. Different
-// accelerators stock out apart, even where one family carries both.
+// soleFamily returns the family of a class that has no other. Two accelerators
+// on one family count as two, since one can be in stock when the other is not.
 func (k *classCheck) soleFamily() (string, bool) {
-	if len(k.priorities) == 0 {
-		return "", false
-	}
 	family, models := k.priorities[0].family, map[string]bool{}
 	for _, p := range k.priorities {
 		if len(p.machines) > 0 {
@@ -64,7 +66,7 @@ func (k *classCheck) soleFamily() (string, bool) {
 }
 
 func (k *classCheck) fallbacks() {
-	if len(k.priorities) == 0 || k.scalesAnyway() {
+	if !k.reliesOnPriorities() {
 		return
 	}
 	if family, sole := k.soleFamily(); sole {
@@ -72,10 +74,7 @@ func (k *classCheck) fallbacks() {
 			"every priority is in the %s family, so one stockout leaves pods Pending; %s", input.Clip(family), k.priorities[0].alternatives()).Aspect = OneFamily
 	}
 	first := k.Spec.Zones(k.priorities[0].Priority)
-	if len(first) > 0 && k.every(func(p priority) bool {
-		zones := k.Spec.Zones(p.Priority)
-		return !p.usesPools() && len(zones) > 0 && !slices.ContainsFunc(zones, func(zone string) bool { return zone != first[0] })
-	}) {
+	if len(first) > 0 && k.onlyInZones(func(zone string) bool { return zone == first[0] }) {
 		k.add(NoFallback, Warning, k.zonesField(k.priorities[0]),
 			"every priority is limited to %s, so a stockout there leaves pods Pending; allow other zones of the region", input.Clip(first[0])).Aspect = OneZone
 	}
@@ -94,20 +93,19 @@ func (p priority) alternatives() string {
 // isFloor reports whether the priority is as dependable as its hardware
 // allows. Node pools get the benefit of the doubt.
 func (p priority) isFloor() bool {
-	switch p.Path() {
-	case "":
+	switch path := p.Path(); {
+	case p.usesPools():
 		return true
-	case catalog.Spot:
+	case path.Traits().Preempted:
 		return false
-	case catalog.OnDemand:
+	case path == catalog.OnDemand:
 		return p.offers(catalog.OnDemand) || p.Affinity() == computeclass.AffinityAnyBestEffort
-	default:
-		return !p.offers(catalog.OnDemand)
 	}
+	return !p.offers(catalog.OnDemand)
 }
 
 func (k *classCheck) floor() {
-	if len(k.priorities) == 0 || k.scalesAnyway() {
+	if !k.reliesOnPriorities() {
 		return
 	}
 	if k.some(priority.isFloor) {

@@ -15,9 +15,6 @@ import (
 	"example.com/obtain/internal/kube/kubefile"
 )
 
-// maxRefusals, for each rule, keeps the answer to an object full of junk short.
-const maxRefusals = 50
-
 // schema is what the API server accepts at one place of an object. The zero
 // schema accepts anything.
 type schema struct {
@@ -32,7 +29,7 @@ type schema struct {
 	// valid tests a string, and wanted says in words what passes.
 	valid  func(string) bool
 	wanted string
-	// check is for what lies between the fields. It runs when all have the right type.
+	// check is any further rule. It runs only on a value whose types are all right.
 	check func(*notes, place)
 }
 
@@ -84,43 +81,36 @@ func (s schema) among(choices ...string) schema    { s.choices = choices; return
 
 func (s schema) checked(check func(*notes, place)) schema { s.check = check; return s }
 
-func (n *notes) refuse(rule Rule, at place, format string, args ...any) {
-	if n.refusals == nil {
-		n.refusals = map[Rule]int{}
-	}
-	if n.refusals[rule]++; n.refusals[rule] <= maxRefusals {
-		n.add(rule, Error, at, format, args...)
-	}
-}
-
-// conform notes where a value departs from its schema, and reports whether
-// everything in it has the right type.
-func (n *notes) conform(v place, s schema) (sound bool) {
+// conform notes where a value departs from its schema. It reports whether the
+// value is sound: whether everything in it has the right type.
+func (n *notes) conform(v place, s schema) bool {
 	if s.of == kubefile.Missing {
 		return true
 	}
-	size, sound := 0.0, true
-	number, err := 0.0, error(nil)
+	var size float64
+	var err error
 	if v.Type() == kubefile.Number {
-		number, err = strconv.ParseFloat(string(v.JSON), 64)
+		size, err = strconv.ParseFloat(string(v.JSON), 64)
 	}
-	switch {
-	case v.Type() != s.of || err != nil || number != math.Trunc(number):
+	if v.Type() != s.of || err != nil || size != math.Trunc(size) {
 		n.refuse(InvalidValue, v, "want %s, got %s", typeNames[s.of], describe(v.Value, s.of))
 		return false
-	case s.of == kubefile.Map:
+	}
+	sound := true
+	switch s.of {
+	case kubefile.Map:
 		size, sound = n.conformFields(v, s)
-	case s.of == kubefile.List:
+	case kubefile.List:
 		for _, item := range v.items() {
-			size, sound = size+1, n.conform(item, *s.each) && sound
+			size++
+			sound = n.conform(item, *s.each) && sound
 		}
-	case s.of == kubefile.String:
+	case kubefile.String:
 		value := v.Text()
 		size = float64(utf8.RuneCountInString(value))
 		n.conformText(v, s, value)
-	case s.of == kubefile.Number:
-		size = number
-		n.conformText(v, s, strconv.FormatFloat(number, 'f', -1, 64))
+	case kubefile.Number:
+		n.conformText(v, s, strconv.FormatFloat(size, 'f', -1, 64))
 	}
 	if size < s.least || size > s.most {
 		n.refuse(InvalidValue, v, "want %s, got %s", s.bounds(), input.Clip(strconv.FormatFloat(size, 'f', -1, 64)))
@@ -158,11 +148,13 @@ func (n *notes) conformFields(v place, s schema) (size float64, sound bool) {
 		if s.each != nil {
 			member, known = *s.each, true
 		}
+		// The search for a near name is slow, so it stops at the limit too.
 		if !known && n.refusals[UnknownField] < maxRefusals {
 			n.refuse(UnknownField, field, "%s", s.explainUnknown(key))
 		}
 		if value.Exists() {
-			size, sound = size+1, n.conform(field, member) && sound
+			size++
+			sound = n.conform(field, member) && sound
 		}
 	}
 	for _, key := range s.required {

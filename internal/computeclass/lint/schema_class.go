@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,6 +46,7 @@ var classSchema = sync.OnceValue(func() schema {
 	}))
 })
 
+// same gives several fields one schema.
 func same(s schema, names ...string) fields {
 	f := fields{}
 	for _, name := range names {
@@ -76,6 +78,7 @@ func kubernetesObject(apiVersion, kind, spec schema) schema {
 	return object(fields{"apiVersion": apiVersion, "kind": kind, "metadata": metadata, "spec": spec, "status": {}}, "apiVersion", "kind", "metadata", "spec")
 }
 
+// qualifiedKeys checks the keys of labels or annotations, each passed through fold.
 func qualifiedKeys(fold func(string) string) func(*notes, place) {
 	return func(n *notes, v place) {
 		for key, value := range v.Fields() {
@@ -170,7 +173,7 @@ func taintsSchema() schema {
 	return listOf(object(fields{
 		"key":    text().upTo(320).checked(reservedTaint),
 		"value":  passing(computeclass.IsTaintValue, "no value, one letter or digit, or 3 to 63 characters that do not start with a capital"),
-		"effect": oneOf("NoSchedule", "PreferNoSchedule", "NoExecute"),
+		"effect": oneOf(computeclass.TaintEffects...),
 	}, "key", "effect")).upTo(100)
 }
 
@@ -181,7 +184,7 @@ func reservedTaint(n *notes, key place) {
 }
 
 func instanceMetadataSchema() schema {
-	form := matching(`^[\w-]{1,127}$`, "")
+	form := regexp.MustCompile(`^[\w-]{1,127}$`)
 	reserved := strings.Fields(`cluster-location cluster-name cluster-uid common-psm1 configure-sh containerd-configure-sh
 		disable-address-manager enable-os-login gci-ensure-gke-docker gci-metrics-enabled gci-update-strategy install-ssh-psm1
 		instance-template k8s-node-setup-psm1 kube-env startup-script user-data user-profile-psm1 windows-startup-script-ps1`)
@@ -189,7 +192,7 @@ func instanceMetadataSchema() schema {
 		for key, value := range v.Fields() {
 			switch {
 			case !value.Exists():
-			case !form.valid(key):
+			case !form.MatchString(key):
 				n.refuse(InvalidValue, v.holding(key, value), "want a key of at most 127 letters, digits, hyphens and underscores")
 			case slices.Contains(reserved, key):
 				n.refuse(InvalidValue, v.holding(key, value), "GKE sets the metadata key %s itself", key)
@@ -200,13 +203,11 @@ func instanceMetadataSchema() schema {
 
 // seconds is a duration such as "1.5s".
 func seconds(least, most float64) schema {
-	s := matching(`^\d+(\.\d{1,9})?s$`, fmt.Sprintf("a duration from %.0fs to %.0fs, in seconds", least, most))
-	wellFormed := s.valid
-	s.valid = func(text string) bool {
+	form := regexp.MustCompile(`^\d+(\.\d{1,9})?s$`)
+	return passing(func(text string) bool {
 		n, _ := strconv.ParseFloat(strings.TrimSuffix(text, "s"), 64)
-		return wellFormed(text) && least <= n && n <= most
-	}
-	return s
+		return form.MatchString(text) && least <= n && n <= most
+	}, fmt.Sprintf("a duration from %.0fs to %.0fs, in seconds", least, most))
 }
 
 func int32From(least float64) schema { return between(least, math.MaxInt32) }

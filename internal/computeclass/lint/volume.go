@@ -82,17 +82,17 @@ func diskOf(class kubefile.Object, dynamic string) string {
 	return someDisk
 }
 
-func (s *storage) volumesOf(o kubefile.Object, w *Workload) []volume {
+func (s *storage) volumesOf(o kubefile.Object, owner string, pod kubefile.Value) []volume {
 	var volumes []volume
 	add := func(name string, claim kubefile.Value) {
-		volumes = append(volumes, s.volume(claim, "volume "+input.Clip(name)+" of "+w.Name))
+		volumes = append(volumes, s.volume(claim, "volume "+input.Clip(name)+" of "+owner))
 	}
 	if o.Kind == "StatefulSet" {
 		for _, template := range o.Get("spec", "volumeClaimTemplates").Items() {
 			add(template.Get("metadata", "name").Text(), template.Get("spec"))
 		}
 	}
-	for _, v := range w.spec.Get("volumes").Items() {
+	for _, v := range pod.Get("volumes").Items() {
 		if claim := v.Get("ephemeral", "volumeClaimTemplate", "spec"); claim.Exists() {
 			add(v.Get("name").Text(), claim)
 		} else if name := v.Get("persistentVolumeClaim", "claimName").Text(); name != "" {
@@ -168,8 +168,8 @@ func (k *classCheck) attachable(p priority, v volume) {
 	}
 }
 
-// unsettled reports whether Google's tables leave it open that the machines
-// take a disk that the catalog does not list for them.
+// unsettled reports whether the machines may take the disk although the catalog
+// does not list it, because Google's tables are unclear.
 func (p priority) unsettled(disk string) bool {
 	if p.family == "n2" {
 		const leastForExtreme = 80

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 
@@ -12,12 +11,13 @@ import (
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/internal/yamldoc"
 )
 
 // maxPods bounds a count of replicas, far above any cluster's.
 const maxPods = 1 << 20
 
-// Workload is some like pods: those of one pod template.
+// Workload is the pods of one pod template.
 type Workload struct {
 	// Name is "Kind/name".
 	Name string
@@ -25,7 +25,6 @@ type Workload struct {
 	// the input accounts for, and for a DaemonSet, which adds no nodes.
 	Pods int
 
-	spec    place
 	pod     corev1.PodSpec
 	floor   catalog.Floor
 	volumes []volume
@@ -35,23 +34,24 @@ type Workload struct {
 func workloadsOf(o kubefile.Object, storage *storage) []*Workload {
 	var workloads []*Workload
 	owned := sync.OnceValue(func() bool { return o.Get("metadata", "ownerReferences").Exists() })
-	add := func(template place, pods int) {
-		spec := template.at("spec")
-		if !spec.has("containers") {
+	findTemplates(o.Kind, place{Value: o.Value}, func(template place, pods int) {
+		spec := template.Get("spec")
+		if !spec.Get("containers").Exists() {
 			return
 		}
-		w := &Workload{Name: o.Kind + "/" + input.Clip(o.Name), Pods: min(max(pods, 0), maxPods), spec: spec, pod: podResources(spec)}
+		w := &Workload{Name: o.Kind + "/" + input.Clip(o.Name), Pods: min(max(pods, 0), maxPods), pod: podResources(spec), placement: placementOf(spec)}
 		if owned() {
 			w.Pods = 0
 		}
-		w.floor, w.volumes = workload.RequestsOf(&w.pod).Floor(), storage.volumesOf(o, w)
-		w.readPlacement()
+		w.floor = workload.RequestsOf(&w.pod).Floor()
+		w.volumes = storage.volumesOf(o, w.Name, spec)
 		workloads = append(workloads, w)
-	}
-	findTemplates(o.Kind, place{Value: o.Value}, add)
+	})
 	return workloads
 }
 
+// findTemplates calls add with each pod template of an object, and how many of
+// its pods run at once.
 func findTemplates(kind string, object place, add func(template place, pods int)) {
 	count := func(v place, keys ...string) int { return min(v.at(keys...).number(1), maxPods) }
 	parallel := func(job place) int { return min(count(job, "parallelism"), job.at("completions").number(maxPods)) }
@@ -93,7 +93,7 @@ func findTemplates(kind string, object place, add func(template place, pods int)
 
 // podResources reads only what sizes a pod, so that a fault elsewhere in the
 // workload, which is not this package's to judge, does not hide its size.
-func podResources(spec place) corev1.PodSpec {
+func podResources(spec kubefile.Value) corev1.PodSpec {
 	requirements := func(v kubefile.Value) corev1.ResourceRequirements {
 		return corev1.ResourceRequirements{Requests: quantities(v.Get("requests")), Limits: quantities(v.Get("limits"))}
 	}
@@ -111,23 +111,13 @@ func podResources(spec place) corev1.PodSpec {
 func quantities(v kubefile.Value) corev1.ResourceList {
 	list := corev1.ResourceList{}
 	for name, value := range v.Fields() {
-		if q, ok := quantity(value); ok {
+		if q, err := quantity(value); err == nil {
 			list[corev1.ResourceName(name)] = q
 		}
 	}
 	return list
 }
 
-// plausibleQuantity keeps out the huge exponents that take minutes to expand.
-var plausibleQuantity = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[+-]?[\d.]{1,30}([a-zA-Z]{0,2}|[eE][+-]?\d{1,2})$`)
-})
-
-func quantity(v kubefile.Value) (resource.Quantity, bool) {
-	text := strings.Trim(string(v.JSON), `"`)
-	if !plausibleQuantity().MatchString(text) {
-		return resource.Quantity{}, false
-	}
-	q, err := resource.ParseQuantity(text)
-	return q, err == nil
+func quantity(v kubefile.Value) (resource.Quantity, error) {
+	return yamldoc.Quantity(strings.Trim(string(v.JSON), `"`))
 }

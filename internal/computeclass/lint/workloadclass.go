@@ -100,6 +100,7 @@ func longestGap(windows []place) time.Duration {
 		t, _ := time.Parse("15:04", cmp.Or(v.Text(), "00:00"))
 		return time.Duration(t.Hour())*time.Hour + time.Duration(t.Minute())*time.Minute
 	}
+	// Two weeks, so that the gap across the end of the first is seen whole.
 	var open [][2]time.Duration
 	for _, window := range windows {
 		start, end := clock(window.at("startTime")), clock(window.at("endTime"))

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/obtain/catalog"
@@ -10,18 +9,9 @@ import (
 	"example.com/obtain/internal/input"
 )
 
-// This file has the schema's rules between fields. They go by whether a field
-// is set, as the API server's do, so "minCores: 0" counts.
-
-func (p place) has(keys ...string) bool { return p.Get(keys...).Exists() }
-
-// number returns the integer at the place, or otherwise where there is none.
-func (p place) number(otherwise int) int {
-	if n, err := strconv.ParseFloat(string(p.JSON), 64); err == nil {
-		return int(max(min(n, 1<<53), -1<<53))
-	}
-	return otherwise
-}
+// This file has the CRD's CEL rules between fields, in Go. Like those, they ask
+// whether a field is set, so "minCores: 0" counts. A test holds each to a real
+// API server.
 
 func (n *notes) conflictIf(broken bool, at place, format string, args ...any) {
 	if broken {
@@ -75,15 +65,11 @@ func (k *classCheck) crossFields() {
 	if k.Spec.Autopilot.On() {
 		k.autopilotConflicts()
 	}
-	if k.Spec.NodePoolConfig == nil {
-		return
+	if k.pool.WorkloadType == "HIGH_THROUGHPUT" && k.Spec.NodePoolGroup == nil {
+		k.refuse(FieldConflict, k.spec.at("nodePoolConfig", "workloadType"), "HIGH_THROUGHPUT needs a nodePoolGroup")
 	}
-	pool := k.spec.at("nodePoolConfig")
-	if k.Spec.NodePoolConfig.WorkloadType == "HIGH_THROUGHPUT" && k.Spec.NodePoolGroup == nil {
-		k.refuse(FieldConflict, pool.at("workloadType"), "HIGH_THROUGHPUT needs a nodePoolGroup")
-	}
-	if pool.has("confidentialNodeType") {
-		k.confidentialConflicts(k.Spec.NodePoolConfig.ConfidentialNodeType)
+	if k.spec.has("nodePoolConfig", "confidentialNodeType") {
+		k.confidentialConflicts(k.pool.ConfidentialNodeType)
 	}
 }
 
@@ -134,6 +120,7 @@ func (k *classCheck) priorityConflicts(p priority) {
 }
 
 func (k *classCheck) autopilotConflicts() {
+	// forbid refuses a field that is set, unless to the one allowed value.
 	forbid := func(v place, allowed string) {
 		k.conflictIf(v.Exists() && (allowed == "" || v.Text() != allowed), v, "Autopilot does not allow this setting")
 	}
@@ -176,8 +163,9 @@ func confidentialHardware(technology string, p priority) (wanted string) {
 		}
 	case "TDX":
 		gpu, supported := map[string]string{"c3": "nvidia-h100-80gb", "c4": "nvidia-h100-80gb", "a3": "nvidia-h100-80gb", "a4": "nvidia-b200"}[family]
-		standard := strings.HasPrefix(p.MachineType, "c3-standard-") || strings.HasPrefix(p.MachineType, "c4-standard-")
-		if !supported || !gpuIs(gpu) || !standard && !slices.Contains([]string{"", "a3-highgpu-1g", "a4-highgpu-8g"}, p.MachineType) {
+		typeAllowed := strings.HasPrefix(p.MachineType, "c3-standard-") || strings.HasPrefix(p.MachineType, "c4-standard-") ||
+			slices.Contains([]string{"", "a3-highgpu-1g", "a4-highgpu-8g"}, p.MachineType)
+		if !supported || !gpuIs(gpu) || !typeAllowed {
 			return "a standard c3 or c4, a3-highgpu-1g with nvidia-h100-80gb, or a4-highgpu-8g with nvidia-b200"
 		}
 	}

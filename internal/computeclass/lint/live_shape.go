@@ -30,7 +30,7 @@ func (k *classCheck) shapeOf(p priority) (catalog.Shape, bool) {
 	if len(shapes) == 0 {
 		return catalog.Shape{}, false
 	}
-	cost := func(s catalog.Shape) int {
+	drawback := func(s catalog.Shape) int {
 		switch {
 		case !s.Offers(p.Path()):
 			return 2
@@ -40,7 +40,7 @@ func (k *classCheck) shapeOf(p priority) (catalog.Shape, bool) {
 		return 0
 	}
 	return slices.MinFunc(shapes, func(a, b catalog.Shape) int {
-		return cmp.Or(cmp.Compare(cost(a), cost(b)), cmp.Compare(a.Units(), b.Units()), cmp.Compare(a.Nodes, b.Nodes))
+		return cmp.Or(cmp.Compare(drawback(a), drawback(b)), cmp.Compare(a.Units(), b.Units()), cmp.Compare(a.Nodes, b.Nodes))
 	}), true
 }
 
@@ -68,7 +68,7 @@ func (p priority) inSlices(m catalog.Machine, nodes int) (catalog.Shape, bool) {
 func (d *Demand) nodesOf(m catalog.Machine) int {
 	key := machineKey{m.MachineType, m.AcceleratorsPerNode}
 	if d.nodes[key] == 0 {
-		const whole = 1 << 20
+		const whole = 1 << 20 // One node, in the fractions that pods are counted in.
 		filled := 0
 		for _, w := range d.Workloads {
 			// Pods with no accelerator, such as a Ray head, ride along on such nodes.

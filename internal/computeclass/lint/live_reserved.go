@@ -9,10 +9,11 @@ import (
 	"example.com/obtain/plan"
 )
 
-// This file holds a live answer to the reservations that a priority can consume.
+// Google's answer counts all the project's reservations. This file narrows it to
+// those that a priority can consume.
 
-// withdrawCredit judges the quota for all the nodes when the answer counted on
-// reservations that the priority would not consume.
+// withdrawCredit judges the quota again, for all the nodes, if the answer took
+// off reserved nodes that the priority would not consume.
 func (pr *probe) withdrawCredit() {
 	isCredit := func(r plan.Reason) bool { return r.Code == plan.ReasonReservationCredit }
 	outOfReach := func(held plan.Held) bool { return held.Usable && !pr.consumes(held) }
@@ -60,8 +61,7 @@ func perNode(m catalog.Machine, q plan.Quota) int {
 	return max(m.UnitsPerNode(), 1)
 }
 
-// reserved judges the reservations that the priority can consume. A yes that
-// rests on any other would be no yes.
+// reserved judges the reservations that the priority can consume.
 func (pr *probe) reserved() plan.Judgement {
 	free := 0
 	for _, held := range pr.answer.Reservations {
@@ -74,16 +74,17 @@ func (pr *probe) reserved() plan.Judgement {
 		free += held.Free
 	}
 	shared := slices.ContainsFunc(pr.Reservations.Specific, func(r computeclass.Reservation) bool { return r.Project != "" })
-	j := plan.Judge(plan.Blocked, plan.ReasonReservationRoom, "Its reservations have %s of %s free, and %d needed.", catalog.Count(free, "nodes"), pr.Shape.MachineType, pr.Shape.Nodes)
+	verdict, doubt := plan.Blocked, ""
 	switch {
 	case free >= pr.Shape.Nodes:
-		j.Verdict = plan.Viable
+		verdict = plan.Viable
 	case pr.answer.Reservation.Verdict == plan.Unknown:
 		return pr.answer.Reservation
 	case shared || len(pr.machines) > 1:
-		j.Verdict = plan.Unknown
-		j.Reasons[0].Message += " They may hold another of its machine types, or be in a project that was not read."
+		verdict, doubt = plan.Unknown, " They may hold another of its machine types, or be in a project that was not read."
 	}
+	j := plan.Judge(verdict, plan.ReasonReservationRoom, "Its reservations have %s of %s free, and %d needed.%s",
+		catalog.Count(free, "nodes"), pr.Shape.MachineType, pr.Shape.Nodes, doubt)
 	j.Evidence = append(j.Evidence, pr.answer.Reservation.Evidence...)
 	return j
 }
@@ -92,8 +93,8 @@ func (pr *probe) consumes(held plan.Held) bool {
 	if !slices.Contains(pr.Locations, held.Zone) && !slices.Contains(pr.Locations, catalog.RegionOf(held.Zone)) {
 		return false
 	}
-	if affinity := pr.Affinity(); affinity != computeclass.AffinitySpecific {
-		return !held.NameOnly && affinity != "" && affinity != computeclass.AffinityNone
+	if pr.Affinity() != computeclass.AffinitySpecific {
+		return !held.NameOnly && pr.usesReservations()
 	}
 	return slices.ContainsFunc(pr.Reservations.Specific, func(r computeclass.Reservation) bool {
 		return r.Name == held.Name && (r.Project == "" || r.Project == held.Project) && (len(r.Zones) == 0 || slices.Contains(r.Zones, held.Zone))

@@ -11,8 +11,8 @@ import (
 
 // This file has the rules on Google's live answers.
 
-func (k *classCheck) judge(probes []probe, region string) {
-	mayServe := slices.ContainsFunc(probes, func(pr probe) bool { return pr.verdict.Verdict.Compare(plan.Blocked) < 0 })
+func (k *classCheck) judge(probes []*probe, region string) {
+	mayServe := slices.ContainsFunc(probes, func(pr *probe) bool { return pr.verdict.Verdict.Compare(plan.Blocked) < 0 })
 	scarce := map[string]bool{}
 	for _, pr := range probes {
 		if q := pr.verdict.Quota; q != nil && q.Status == plan.Short {
@@ -22,13 +22,13 @@ func (k *classCheck) judge(probes []probe, region string) {
 			scarce[pr.Shape.MachineType] = true
 			k.add(RegionalScarcity, Warning, pr.hardwareField(), "%s %s in %s; %s", pr.title(), why, strings.Join(pr.Locations, ", "), elsewhere(pr.answer.Alternatives))
 		}
-		if reasons := pr.verdict.Reasons; pr.verdict.Verdict == plan.Unknown && len(reasons) > 0 && reasons[0].Code != plan.ReasonNotProbed {
-			k.add(LiveUnknown, Warning, pr.place, "whether this priority can get nodes is unknown. %s", reasons[0].Message)
+		if why := pr.verdict.Deciding(); pr.verdict.Verdict == plan.Unknown && why.Code != "" && why.Code != plan.ReasonNotProbed {
+			k.add(LiveUnknown, Warning, pr.place, "whether this priority can get nodes is unknown. %s", why.Message)
 		}
 	}
 }
 
-func violation(pr probe, q plan.Quota, region string) string {
+func violation(pr *probe, q plan.Quota, region string) string {
 	name, where := "Regional Quota Exceeded Violation", region
 	if q.ProjectWide {
 		name, where = "Project-wide Quota Exceeded Violation", "all regions together"
@@ -45,7 +45,7 @@ func violation(pr probe, q plan.Quota, region string) string {
 }
 
 // whatFits advises the largest size within every quota of the path.
-func (k *classCheck) whatFits(pr probe, q plan.Quota) string {
+func (k *classCheck) whatFits(pr *probe, q plan.Quota) string {
 	nodes := pr.Shape.Nodes
 	for _, each := range q.All() {
 		if each.Status == plan.Short {
@@ -68,12 +68,13 @@ func (k *classCheck) whatFits(pr probe, q plan.Quota) string {
 }
 
 // scarcity says what is wrong with the hardware in every zone, or returns "".
-// A priority that a reservation serves needs none of what is for sale.
-func (pr probe) scarcity() string {
+// Scarcity does not matter to a priority that a reservation serves.
+func (pr *probe) scarcity() string {
 	asked, offered := false, false
 	for _, path := range plan.Provisioning {
 		judged := pr.answer.Paths.Of(path)
-		asked, offered = asked || len(judged.Regions) > 0, offered || judged.Verdict != plan.NotOffered
+		asked = asked || len(judged.Regions) > 0
+		offered = offered || judged.Verdict != plan.NotOffered
 	}
 	switch {
 	case !asked || pr.verdict.Verdict == plan.Viable && pr.verdict.Quota == nil:

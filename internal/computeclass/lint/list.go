@@ -12,7 +12,7 @@ import (
 	"example.com/obtain/internal/kube/kubefile"
 )
 
-// This file has the rules on the list of priorities as a list.
+// This file has the rules on the list of priorities as a whole, and on the name.
 
 func (k *classCheck) scores() {
 	scored := func(p priority) bool { return p.PriorityScore != 0 }
@@ -26,7 +26,8 @@ func (k *classCheck) scores() {
 	}
 	sharing := map[int]int{}
 	for _, p := range k.priorities {
-		if sharing[p.PriorityScore]++; scored(p) && sharing[p.PriorityScore] == computeclass.MaxPerScore+1 {
+		sharing[p.PriorityScore]++
+		if scored(p) && sharing[p.PriorityScore] == computeclass.MaxPerScore+1 {
 			k.add(ScoreTierTooLarge, Error, p.place.at("priorityScore"),
 				"more than %d priorities share the score %d; move the rest to a lower score", computeclass.MaxPerScore, p.PriorityScore)
 		}
@@ -65,9 +66,7 @@ func Canonical(rule kubefile.Value, aside ...string) string {
 	// What is not an object has no fields to compare.
 	_ = rule.Decode(&set)
 	maps.DeleteFunc(set, func(key string, value any) bool {
-		flex, _ := value.(map[string]any)
-		unset := value == nil || key == "spot" && value == false || strings.HasPrefix(key, "min") && fmt.Sprint(value) == "0" || key == "flexStart" && flex["enabled"] == false
-		return unset || key == "priorityScore" || slices.Contains(aside, key)
+		return isDefault(key, value) || key == "priorityScore" || slices.Contains(aside, key)
 	})
 	if gpu, ok := set["gpu"].(map[string]any); ok && gpu["driverVersion"] == "default" {
 		delete(gpu, "driverVersion")
@@ -78,6 +77,15 @@ func Canonical(rule kubefile.Value, aside ...string) string {
 	}
 	text, _ := json.Marshal(set)
 	return string(text)
+}
+
+// isDefault reports whether a priority's field means the same as leaving it out.
+func isDefault(key string, value any) bool {
+	flex, _ := value.(map[string]any)
+	return value == nil ||
+		key == "spot" && value == false ||
+		key == "flexStart" && flex["enabled"] == false ||
+		strings.HasPrefix(key, "min") && fmt.Sprint(value) == "0"
 }
 
 func (k *classCheck) spotUnset() {
@@ -142,7 +150,7 @@ func (k *classCheck) name() {
 	switch {
 	case len(k.Name) > mostInLabel:
 		k.add(UnusableName, Error, at, "pods select a class by a label value of at most %d characters, and this name has %d", mostInLabel, len(k.Name))
-	case strings.HasPrefix(k.Name, "gke") || strings.HasPrefix(k.Name, "autopilot"):
+	case computeclass.IsReservedName(k.Name):
 		k.add(UnusableName, Warning, at, "GKE keeps names that start with gke or autopilot for its own classes, and may refuse this one")
 	}
 }
