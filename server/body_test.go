@@ -15,7 +15,7 @@ import (
 
 func TestOnlyLargeBodiesWaitForRoomAndEachGivesItBack(t *testing.T) {
 	t.Parallel()
-	s := New(new(app.Service), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
+	s := New(new(app.App), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
 	small := "kind: Namespace\n"
 	large := small + "# " + strings.Repeat("x", smallBody)
 	lint := func(body io.Reader) *httptest.ResponseRecorder {

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"strconv"
 	"time"
@@ -12,23 +11,25 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/openapi"
 )
 
 // call is one request on its way through the server.
 type call struct {
-	w       middleware.WrapResponseWriter
-	r       *http.Request
+	w middleware.WrapResponseWriter
+	r *http.Request
+	// ctx is r's, with its turn to ask Google once it has one.
+	ctx     context.Context
 	id      string
 	started time.Time
 	room    room
 	// held is what the request has taken of the server's limits, until it ends.
-	held []share
+	held    []share
+	endTurn func()
 
 	operation openapi.Operation
 	caller    access.Caller
-	// scoped is set once the projects involved have been checked, or there are none.
-	scoped bool
 	// cause is a failure that is for the log, not for the caller.
 	cause error
 }
@@ -58,6 +59,9 @@ func (c *call) release() {
 	for _, s := range c.held {
 		s.of.Release(s.size)
 	}
+	if c.endTurn != nil {
+		c.endTurn()
+	}
 }
 
 // reply answers 200 with a value as JSON, or else with the error.
@@ -73,23 +77,32 @@ func (c *call) replyWith(status int, value any, err error) {
 	c.send(status, "application/json", append(data, '\n'), err)
 }
 
+// created answers with a new object and its address, or else with the error.
+func created[T any](c *call, collection string, made app.Made[T], err error) {
+	c.markReplay(made.Replayed)
+	if err == nil {
+		c.w.Header().Set("Location", collection+made.ID)
+	}
+	status := http.StatusCreated
+	if made.Existed {
+		status = http.StatusOK
+	}
+	c.replyWith(status, made.Object, err)
+}
+
+func (c *call) markReplay(replayed bool) {
+	if replayed {
+		c.w.Header().Set("Idempotent-Replayed", "true")
+	}
+}
+
 // send answers with bytes, or else with the error.
 func (c *call) send(status int, contentType string, data []byte, err error) {
-	if err == nil {
-		err = c.checkScoped()
-	}
 	if err != nil {
 		c.fail(err)
 		return
 	}
 	c.write(status, contentType, data)
-}
-
-func (c *call) checkScoped() error {
-	if !c.scoped {
-		return fmt.Errorf("%s did not check the caller's projects", c.operation.ID)
-	}
-	return nil
 }
 
 func (c *call) write(status int, contentType string, data []byte) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/computeclass/convert"
@@ -38,8 +37,8 @@ func (c *call) withObjects(limit bodyLimit, file string, faults input.Faults, wo
 	}
 }
 
-// mayProbe raises a route that is open to every caller to one that takes the
-// permission to plan, when it names a project. It returns the project's id.
+// mayProbe admits a request that names a project before its body is read, as the
+// guard does on the routes that always ask Google. It returns the project's id.
 func (s *Server) mayProbe(c *call, project string) (string, error) {
 	if project == "" {
 		return "", nil
@@ -48,11 +47,7 @@ func (s *Server) mayProbe(c *call, project string) (string, error) {
 	if !ok {
 		return "", input.Bad("project", "%q is not a project id", input.Clip(project))
 	}
-	c.operation.Access = string(access.Plan)
-	if err := c.require(id); err != nil {
-		return "", err
-	}
-	return id, s.limiter.awaitTurn(c)
+	return id, s.awaitTurn(c, id)
 }
 
 func gkeVersion(text string) (computeclass.Version, input.Faults) {
@@ -80,7 +75,7 @@ func (s *Server) LintClasses(_ http.ResponseWriter, r *http.Request, params open
 		if options := (lint.Options{GKEVersion: version}); project == "" {
 			result = lint.Check(in, options)
 		} else {
-			result, err = s.service.Lint(r.Context(), in, options, project, params.Region)
+			result, err = s.app.Lint(c.ctx, c.caller, in, options, project, params.Region)
 		}
 		if err != nil || params.Output != openapi.SARIFOutput {
 			c.reply(result, err)
@@ -103,12 +98,12 @@ func (*Server) FixClasses(_ http.ResponseWriter, r *http.Request, params openapi
 // ExplainClasses diagnoses the classes of a saved cluster.
 func (s *Server) ExplainClasses(_ http.ResponseWriter, r *http.Request, params openapi.ExplainClassesParams) {
 	c := callOf(r)
-	var order app.ExplainOrder
-	order.Class, order.Pod, order.Now = params.Class, params.Pod, valueOr(params.Now, time.Time{})
-	order.Locations, order.Nodes, order.Interruptible = params.Location, valueOr(params.Nodes, 0), valueOr(params.Interruptible, false)
+	var request app.ExplainRequest
+	request.Class, request.Pod, request.Now = params.Class, params.Pod, valueOr(params.Now, time.Time{})
+	request.Locations, request.Nodes, request.Interruptible = params.Location, valueOr(params.Nodes, 0), valueOr(params.Interruptible, false)
 	var err error
-	if order.Project, err = s.mayProbe(c, params.Project); err == nil {
-		err = order.Check()
+	if request.Project, err = s.mayProbe(c, params.Project); err == nil {
+		err = request.Check()
 	}
 	if err != nil {
 		c.fail(err)
@@ -120,7 +115,7 @@ func (s *Server) ExplainClasses(_ http.ResponseWriter, r *http.Request, params o
 			c.fail(err)
 			return
 		}
-		c.reply(s.service.Explain(r.Context(), snapshot, order))
+		c.reply(s.app.Explain(c.ctx, c.caller, snapshot, request))
 	})
 }
 

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"log/slog"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/jobs"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/internal/watcher"
 	"example.com/obtain/internal/yamldoc"
@@ -124,14 +126,16 @@ func (c *Config) checkProjects() (faults input.Faults) {
 	return faults
 }
 
-// Tune returns the change to a service's options that applies the
-// configuration, and has the service's work counted in metrics.
-func (c Config) Tune(metrics *Metrics) func(*app.Options) {
+// Tune returns the change to an App's options that applies the configuration,
+// and has its work counted and logged.
+func (c Config) Tune(metrics *Metrics, log *slog.Logger) func(*app.Options) {
 	return func(o *app.Options) {
 		o.Defaults, o.DefaultProject = c.Projects, cmp.Or(c.DefaultProject, o.DefaultProject)
 		o.TimeLimit = cmp.Or(time.Duration(c.Google.TimeLimit), o.TimeLimit)
 		o.Google.CallsPerMinute = valueOr(c.Google.CallsPerMinute, o.Google.CallsPerMinute)
 		o.Google.Observe, o.OnPlan = metrics.observeCall, metrics.observePlan
+		o.Access, o.Watches = c.Config, c.Watches
+		o.Jobs = jobs.Options{RescueAfter: c.Watches.RescueAfter, Log: log, Observe: metrics.observeJob}
 	}
 }
 

@@ -32,7 +32,7 @@ func TestTheExampleConfigurationReachesTheService(t *testing.T) {
 		t.Fatal(err)
 	}
 	var o app.Options
-	config.Tune(server.NewMetrics())(&o)
+	config.Tune(server.NewMetrics(), nil)(&o)
 	got := []any{o.DefaultProject, o.Defaults["acme-ml"].Namespace, o.Google.CallsPerMinute, o.TimeLimit}
 	if diff := cmp.Diff([]any{"acme-ml", "ml", 1200, 30 * time.Second}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

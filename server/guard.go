@@ -1,16 +1,13 @@
 package server
 
 import (
-	"fmt"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
 
-	"example.com/obtain/catalog"
 	"example.com/obtain/internal/access"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/openapi"
 )
 
@@ -41,9 +38,11 @@ func (s *Server) guard(next http.Handler) http.Handler {
 	})
 }
 
+// admit refuses a request as early as it can, before its body is read. The use
+// case then checks the caller against the projects involved.
 func (s *Server) admit(c *call, operation openapi.Operation) (err error) {
-	c.operation, c.scoped = operation, operation.Access == public || operation.Access == signedIn
-	if c.operation.Access == public {
+	c.operation = operation
+	if operation.Access == public {
 		return nil
 	}
 	if c.caller, err = s.login.Caller(c.r); err != nil {
@@ -53,44 +52,22 @@ func (s *Server) admit(c *call, operation openapi.Operation) (err error) {
 		c.retryAfter(wait)
 		return problem(http.StatusTooManyRequests, "%s is over its rate limit; wait for the seconds in Retry-After", c.caller.Name)
 	}
-	// No role has a permission that is missing or misspelled.
-	if c.operation.Access != signedIn && !c.caller.CanSomewhere(c.permission()) {
-		return fmt.Errorf("%w: this takes the role %s, which %s does not have", access.ErrForbidden, either(c.permission().Roles()), c.caller.Name)
+	switch permission := access.Permission(operation.Access); {
+	case operation.Access == signedIn:
+		return nil
+	case permission == access.Plan && c.r.Method == http.MethodPost:
+		return s.awaitTurn(c)
+	default:
+		// No role has a permission that is missing or misspelled.
+		return c.caller.NeedSomewhere(permission)
 	}
-	if c.permission() == access.Plan && c.r.Method == http.MethodPost {
-		return s.limiter.awaitTurn(c)
-	}
-	return nil
 }
 
-func (c *call) permission() access.Permission { return access.Permission(c.operation.Access) }
-
-// require checks the projects that a request asks to have read. The refusal
-// names none of them, since one may be a default that the caller has not seen.
-func (c *call) require(projects ...string) error {
-	if !c.caller.Can(c.permission(), projects...) {
-		return fmt.Errorf("%w: this takes the role %s on every project that it reads, reservationProjects included; %s has it on %s",
-			access.ErrForbidden, either(c.permission().Roles()), c.caller.Name, strings.Join(c.caller.Projects(c.permission()), ", "))
+// awaitTurn has the request wait for its turn to ask Google, and keep it until it ends.
+func (s *Server) awaitTurn(c *call, projects ...string) error {
+	ctx, done, err := s.app.Admit(c.ctx, c.caller, projects...)
+	if err == nil {
+		c.ctx, c.endTurn = ctx, done
 	}
-	c.scoped = true
-	return nil
-}
-
-// see checks the projects of a stored object. One that the caller may not read
-// looks exactly like one that does not exist.
-func (c *call) see(projects ...string) error {
-	if !c.caller.Can(access.Read, projects...) {
-		return store.ErrNotFound
-	}
-	return c.require(projects...)
-}
-
-// visible returns the projects that a list must be held to.
-func (c *call) visible() []string {
-	c.scoped = true
-	return c.caller.Projects(c.permission())
-}
-
-func either[S ~string](choices []S) string {
-	return catalog.Either(choices, func(s S) string { return string(s) })
+	return err
 }

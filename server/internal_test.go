@@ -3,19 +3,21 @@ package server
 import (
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
-
-	"github.com/go-chi/chi/v5/middleware"
 
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/gcp"
+	"example.com/obtain/internal/simulator"
+	"example.com/obtain/internal/testing/harness"
 	"example.com/obtain/openapi"
 )
 
@@ -27,11 +29,10 @@ func TestARouteThatForgetsItsAccessRuleSendsNothing(t *testing.T) {
 		handler http.HandlerFunc
 		want    int
 	}{
-		"no check of projects": {"read", leak, http.StatusInternalServerError},
-		"no x-access":          {"", leak, http.StatusForbidden},
-		"a panic":              {public, func(http.ResponseWriter, *http.Request) { panic("secret") }, http.StatusInternalServerError},
+		"no x-access": {"", leak, http.StatusForbidden},
+		"a panic":     {public, func(http.ResponseWriter, *http.Request) { panic("secret") }, http.StatusInternalServerError},
 	} {
-		s := New(new(app.Service), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
+		s := New(new(app.App), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
 		s.operations["GET /new"] = openapi.Operation{Access: test.access}
 		s.router.With(s.guard).Get("/new", test.handler)
 		w := httptest.NewRecorder()
@@ -73,7 +74,7 @@ func TestTheLimiterKeepsABoundedNumberOfCallers(t *testing.T) {
 func TestTheLogLeavesOutTheQueryOfARedirect(t *testing.T) {
 	t.Parallel()
 	var log strings.Builder
-	s := New(new(app.Service), Config{}, NewMetrics(), slog.New(slog.NewJSONHandler(&log, nil)))
+	s := New(new(app.App), Config{}, NewMetrics(), slog.New(slog.NewJSONHandler(&log, nil)))
 	s.router.Get("/away", http.RedirectHandler("/issuer?nonce=secret", http.StatusSeeOther).ServeHTTP)
 	s.router.ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost/away", nil))
 	if !strings.Contains(log.String(), `"location":"/issuer"`) {
@@ -81,33 +82,38 @@ func TestTheLogLeavesOutTheQueryOfARedirect(t *testing.T) {
 	}
 }
 
-func TestOneCallerCannotHaveEveryTurnToPlan(t *testing.T) {
+func TestARequestThatMayAskGoogleTakesItsTurnBeforeItsBodyIsReadAndGivesItBack(t *testing.T) {
 	t.Parallel()
-	s := New(new(app.Service), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
-	post := func(ctx context.Context) *call {
-		return &call{w: middleware.NewWrapResponseWriter(httptest.NewRecorder(), 1), r: httptest.NewRequestWithContext(ctx, http.MethodPost, "/", nil)}
+	a := harness.New(t, simulator.Demo()).App
+	s := New(a, Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
+	post := func(path string) *httptest.ResponseRecorder {
+		// The short wait is only ever used up where there is no turn to be had.
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		w := httptest.NewRecorder()
+		s.router.ServeHTTP(w, httptest.NewRequestWithContext(ctx, http.MethodPost, "http://localhost"+path, iotest.ErrReader(io.ErrUnexpectedEOF)))
+		return w
 	}
-	for range plansPerCaller {
-		if err := s.admit(post(t.Context()), openapi.Operation{Access: string(access.Plan)}); err != nil {
+	takeTurn := func() {
+		if _, _, err := a.Admit(t.Context(), access.Unrestricted(access.Local)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if s.limiter.allowanceOf(access.Local).turns.TryAcquire(1) {
-		t.Error("the caller has a turn left")
+	const turns = 32
+	for range turns - 1 {
+		takeTurn()
 	}
-	var last *call
-	for i := range plansAtOnce - plansPerCaller {
-		last = post(t.Context())
-		last.caller.Name = strconv.Itoa(i)
-		if err := s.limiter.awaitTurn(last); err != nil {
-			t.Fatalf("another caller: %v", err)
+	paths := []string{"/v1/plans", "/plans", "/v1/computeclasses/lint?project=acme-ml"}
+	for _, path := range paths {
+		if w := post(path); w.Code != http.StatusBadRequest {
+			t.Fatalf("%s with one turn left: got %d", path, w.Code)
 		}
 	}
-	if s.limiter.turns.TryAcquire(1) {
-		t.Error("the server has a turn left")
-	}
-	if last.release(); !s.limiter.turns.TryAcquire(1) {
-		t.Error("a request that ended still has its turn")
+	takeTurn()
+	for _, path := range paths {
+		if w := post(path); w.Code != http.StatusTooManyRequests || w.Header().Get("Retry-After") != "5" {
+			t.Errorf("%s with no turn left: got %d and %v", path, w.Code, w.Header())
+		}
 	}
 }
 

@@ -25,7 +25,7 @@ func (*Server) GetHealth(_ http.ResponseWriter, r *http.Request) {
 func (s *Server) GetReadiness(_ http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), pingTimeout)
 	defer cancel()
-	callOf(r).send(http.StatusOK, plainText, []byte("ok\n"), s.service.Store.Ping(ctx))
+	callOf(r).send(http.StatusOK, plainText, []byte("ok\n"), s.app.Ping(ctx))
 }
 
 // GetMetrics serves the registry.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/openapi"
@@ -70,7 +71,7 @@ func checkPathValue(p openapi.Parameter, escaped string) error {
 	case p.Schema.Enum != nil && !slices.Contains(p.Schema.Enum, value):
 		return problem(http.StatusNotFound, "%s", input.Unknown(p.Name, value, p.Schema.Enum))
 	case err != nil || value == "" || checkText(value, maxParameterBytes) != nil:
-		return notFound()
+		return app.ErrNotFound
 	}
 	return nil
 }

@@ -1,114 +1,72 @@
 package server
 
 import (
-	"context"
-	"database/sql"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 	"time"
 
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/manifest"
-	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/openapi"
-	"example.com/obtain/plan"
 )
 
 // CreatePlan makes and stores a plan, or accepts it to be made in the background.
 func (s *Server) CreatePlan(_ http.ResponseWriter, r *http.Request, params openapi.CreatePlanParams) {
 	c := callOf(r)
-	var request plan.Request
-	faults, err := c.decode(&request)
-	if err != nil {
+	submission := app.Submission{IdempotencyKey: params.IdempotencyKey}
+	var err error
+	if submission.Faults, err = c.decode(&submission.Request); err != nil {
 		c.fail(err)
 		return
 	}
-	order, err := s.order(c, request, faults)
-	if err != nil {
-		c.fail(err)
-		return
+	submit, background := s.app.MakePlan, prefersAsync(params.Prefer)
+	if background {
+		submit = s.app.QueuePlan
 	}
-	background := prefersAsync(params.Prefer)
-	var made *plan.Plan
-	id, _, err := s.makeOnce(c, creation{
-		key: params.IdempotencyKey, request: []any{request, faults},
-		make: func(id string, also func(context.Context, *sql.Tx) error) (_ any, err error) {
-			if order.ID, order.Also = id, inPlan(also); background {
-				return s.background.Accept(r.Context(), order)
-			}
-			made, err = s.service.Plan(r.Context(), order)
-			return made, err
-		},
-		read: func(id string) (_ any, err error) {
-			made, err = s.planSoFar(c, id)
-			return made, err
-		},
-	})
+	made, err := submit(c.ctx, c.caller, submission)
 	switch {
-	case err != nil:
-		c.fail(err)
-	case background:
+	case background && err == nil:
 		c.w.Header().Set("Preference-Applied", respondAsync)
-		c.accepted(id)
-	case made == nil:
-		c.accepted(id)
+		fallthrough
+	case errors.Is(err, app.ErrPending):
+		c.markReplay(made.Replayed)
+		c.accepted(made.ID)
 	default:
-		c.w.Header().Set("Location", "/v1/plans/"+id)
-		c.replyWith(http.StatusCreated, made, nil)
+		created(c, "/v1/plans/", made, err)
 	}
+}
+
+const respondAsync = "respond-async"
+
+// prefersAsync reads a Prefer header (RFC 7240), whose other preferences are ignored.
+func prefersAsync(header string) bool {
+	for preference := range strings.SplitSeq(header, ",") {
+		if name, _, _ := strings.Cut(preference, ";"); strings.EqualFold(strings.TrimSpace(name), respondAsync) {
+			return true
+		}
+	}
+	return false
+}
+
+// accepted answers 202, with the place to ask for a plan.
+func (c *call) accepted(id string) {
+	c.w.Header().Set("Location", "/v1/plans/"+id)
+	c.retryAfter(time.Second)
+	c.replyWith(http.StatusAccepted, openapi.AcceptedPlan{ID: id}, nil)
 }
 
 // ListPlans lists the plans that the caller may read.
 func (s *Server) ListPlans(_ http.ResponseWriter, r *http.Request, params openapi.ListPlansParams) {
 	c := callOf(r)
-	c.reply(s.service.Store.Plans(r.Context(), store.PlanFilter{
-		Visible:        c.visible(),
-		Project:        projectFilter(params.Project),
-		Name:           strings.ToLower(params.Name),
-		Kind:           params.Kind,
-		Verdict:        params.Verdict,
-		MachineType:    strings.ToLower(params.MachineType),
-		PreviousPlanID: params.PreviousPlanID,
-		Since:          valueOr(params.Since, time.Time{}),
-		Until:          valueOr(params.Until, time.Time{}),
-		PageSize:       valueOr(params.PageSize, store.DefaultPageSize),
-		PageToken:      params.PageToken,
-	}))
-}
-
-// projectFilter reads a project in the spellings that a request may use.
-func projectFilter(text string) string {
-	if id, ok := plan.ProjectID(text); ok {
-		return id
-	}
-	return text
-}
-
-// plan reads a plan for the caller. Every route under a plan starts here.
-func (s *Server) plan(c *call, id string) (*plan.Plan, error) {
-	p, err := s.service.Store.Plan(c.r.Context(), id)
-	if err != nil {
-		return nil, err
-	}
-	return p, c.see(p.Projects()...)
-}
-
-// sendPlan answers with the bytes that render makes of a plan.
-func (s *Server) sendPlan(c *call, id, contentType string, render func(*plan.Plan) ([]byte, error)) {
-	var data []byte
-	p, err := s.plan(c, id)
-	if err == nil {
-		data, err = render(p)
-	}
-	c.send(http.StatusOK, contentType, data, err)
+	c.reply(s.app.Plans(c.ctx, c.caller, params))
 }
 
 // GetPlan serves a plan.
 func (s *Server) GetPlan(_ http.ResponseWriter, r *http.Request, id string) {
 	c := callOf(r)
-	if p, err := s.planSoFar(c, id); p == nil && err == nil {
+	if p, err := s.app.PlanSoFar(c.ctx, c.caller, id); errors.Is(err, app.ErrPending) {
 		c.accepted(id)
 	} else {
 		c.reply(p, err)
@@ -117,48 +75,51 @@ func (s *Server) GetPlan(_ http.ResponseWriter, r *http.Request, id string) {
 
 // GetPlanReport serves a plan as Markdown.
 func (s *Server) GetPlanReport(_ http.ResponseWriter, r *http.Request, id string) {
-	s.sendPlan(callOf(r), id, "text/markdown; charset=utf-8", func(p *plan.Plan) ([]byte, error) { return report.Markdown(p), nil })
+	c := callOf(r)
+	data, err := s.app.Report(c.ctx, c.caller, id)
+	c.send(http.StatusOK, "text/markdown; charset=utf-8", data, err)
 }
 
 // GetPlanManifests serves one of a plan's sets as YAML.
 func (s *Server) GetPlanManifests(_ http.ResponseWriter, r *http.Request, id string, params openapi.GetPlanManifestsParams) {
-	s.sendPlan(callOf(r), id, "application/yaml", func(p *plan.Plan) ([]byte, error) {
-		if data, ok := manifest.YAML(p, params.PairID); ok {
-			return data, nil
-		}
-		cause := "the plan has no set with this pairId"
-		if params.PairID == "" {
-			cause = "the plan recommends nothing"
-		}
-		if len(p.Sets) == 0 {
-			return nil, problem(http.StatusNotFound, "%s, and has no manifests", cause)
-		}
-		var pairIDs []string
-		for _, set := range p.Sets {
-			pairIDs = append(pairIDs, set.PairID)
-		}
-		return nil, problem(http.StatusNotFound, "%s; give as pairId %s", cause, either(pairIDs))
-	})
+	c := callOf(r)
+	data, err := s.app.Manifests(c.ctx, c.caller, id, params.PairID)
+	c.send(http.StatusOK, "application/yaml", data, err)
 }
 
 // GetPlanEvidence serves a plan's records, whole.
 func (s *Server) GetPlanEvidence(_ http.ResponseWriter, r *http.Request, id string) {
 	c := callOf(r)
-	var page store.Page[evidence.Record]
-	_, err := s.plan(c, id)
-	if err == nil {
-		page.Items, err = s.service.Store.PlanRecords(r.Context(), id)
-	}
-	c.reply(page, err)
+	records, err := s.app.PlanRecords(c.ctx, c.caller, id)
+	c.reply(app.Page[evidence.Record]{Items: records}, err)
 }
 
 // GetPlanBundle serves the file that `obtain verify` checks.
 func (s *Server) GetPlanBundle(w http.ResponseWriter, r *http.Request, id string) {
-	s.sendPlan(callOf(r), id, "application/json", func(p *plan.Plan) ([]byte, error) {
-		data, err := s.service.Store.Bundle(r.Context(), p.ID)
-		if err == nil {
-			w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s.bundle.json"`, p.ID))
-		}
-		return data, err
-	})
+	c := callOf(r)
+	data, err := s.app.Bundle(c.ctx, c.caller, id)
+	if err == nil {
+		w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s.bundle.json"`, id))
+	}
+	c.send(http.StatusOK, "application/json", data, err)
+}
+
+// RecheckPlan makes a plan again, now.
+func (s *Server) RecheckPlan(_ http.ResponseWriter, r *http.Request, id string, params openapi.RecheckPlanParams) {
+	c := callOf(r)
+	made, err := s.app.Recheck(c.ctx, c.caller, app.Followup{PlanID: id, IdempotencyKey: params.IdempotencyKey})
+	created(c, "/v1/plans/", made, err)
+}
+
+// ReportStockout makes a plan again without one of its zones.
+func (s *Server) ReportStockout(_ http.ResponseWriter, r *http.Request, id string, params openapi.ReportStockoutParams) {
+	c := callOf(r)
+	var stockout openapi.Stockout
+	faults, err := c.decode(&stockout)
+	if err != nil {
+		c.fail(err)
+		return
+	}
+	made, err := s.app.ReportStockout(c.ctx, c.caller, app.Followup{PlanID: id, Faults: faults, IdempotencyKey: params.IdempotencyKey}, stockout.Zone)
+	created(c, "/v1/plans/", made, err)
 }

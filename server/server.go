@@ -3,8 +3,7 @@
 // To add a route, describe it in openapi/openapi.yaml with its x-access, run
 // go generate, and write the method that the compiler then asks for. Sign-in,
 // the rate limit and the checks of parameters follow from the spec. The
-// handler says which projects are involved, through its call's require, see or
-// visible; one that does not cannot send a success.
+// handler decodes, calls one use case of package app, and encodes.
 package server
 
 import (
@@ -15,17 +14,16 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
+	"example.com/obtain/catalog"
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
-	"example.com/obtain/internal/async"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/jobs"
-	"example.com/obtain/internal/watcher"
 	"example.com/obtain/openapi"
 	"example.com/obtain/server/web"
 	"example.com/obtain/server/web/login"
@@ -43,11 +41,8 @@ const (
 
 // Server answers the API's requests.
 type Server struct {
-	service    *app.Service
+	app        *app.App
 	gate       *access.Gate
-	queue      *jobs.Queue
-	watcher    *watcher.Watcher
-	background *async.Planner
 	login      *login.Login
 	pages      *web.Pages
 	limiter    *limiter
@@ -59,10 +54,10 @@ type Server struct {
 	room       room
 }
 
-// New returns a server for a service that was opened with config.Tune(metrics).
-func New(svc *app.Service, config Config, metrics *Metrics, log *slog.Logger) *Server {
+// New returns a server for an App that was opened with config.Tune(metrics, log).
+func New(a *app.App, config Config, metrics *Metrics, log *slog.Logger) *Server {
 	s := &Server{
-		service:    svc,
+		app:        a,
 		gate:       access.NewGate(config.Config),
 		limiter:    newLimiter(config.RateLimit),
 		metrics:    metrics,
@@ -72,12 +67,8 @@ func New(svc *app.Service, config Config, metrics *Metrics, log *slog.Logger) *S
 		router:     chi.NewRouter(),
 		room:       newRoom(),
 	}
-	s.queue = jobs.New(svc.Store, jobs.Options{RescueAfter: config.Watches.RescueAfter, Log: log, Observe: metrics.observeJob})
-	s.background = async.New(svc, s.queue)
-	s.watcher = watcher.New(svc, s.queue, config.Watches)
-	s.watcher.MayRun = s.ownerMayPlan
 	s.login = login.New(config.Login, s.gate, config.Grants)
-	s.pages = web.New(web.Options{Service: svc, Watcher: s.watcher, Login: s.login, CallOf: s.pageCall})
+	s.pages = web.New(web.Options{App: a, Login: s.login, Admit: s.admitPage, Problem: pageProblem})
 	for _, op := range openapi.Operations() {
 		s.operations[op.Method+" "+op.Path] = op
 	}
@@ -105,7 +96,7 @@ func (s *Server) unrouted(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if allowed := w.Header().Values("Allow"); len(allowed) > 0 {
-		callOf(r).fail(problem(http.StatusMethodNotAllowed, "this route takes %s", either(allowed)))
+		callOf(r).fail(problem(http.StatusMethodNotAllowed, "this route takes %s", catalog.Either(allowed, strings.Clone)))
 		return
 	}
 	callOf(r).fail(problem(http.StatusNotFound, "there is no such route; /openapi.yaml lists them"))
@@ -128,7 +119,7 @@ func Listen(address string, config Config) (net.Listener, error) {
 // Serve answers requests and works jobs until ctx ends. It then lets the
 // requests under way finish, and hands its jobs back to the queue.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	stopJobs, err := s.queue.Start(ctx)
+	stopJobs, err := s.app.StartJobs(ctx)
 	if err != nil && ctx.Err() != nil {
 		return listener.Close() // It was told to stop while it was starting.
 	} else if err != nil {

@@ -26,7 +26,8 @@ func (s *Server) track(next http.Handler) http.Handler {
 		ctx, cancel := context.WithTimeout(r.Context(), s.timeout)
 		defer cancel()
 		c := &call{id: r.Header.Get("X-Request-Id"), w: middleware.NewWrapResponseWriter(w, r.ProtoMajor), started: time.Now(), room: s.room}
-		c.r = r.WithContext(context.WithValue(ctx, callKey{}, c))
+		c.ctx = context.WithValue(ctx, callKey{}, c)
+		c.r = r.WithContext(c.ctx)
 		defer c.release()
 		if !plainID.MatchString(c.id) {
 			c.id = uuid.NewString()

@@ -46,7 +46,7 @@ func TestADefaultWatchLooksAndRemindsBeforeTheBookByTime(t *testing.T) {
 		runAt := func(offset time.Duration, messages int) {
 			clock.Set(offset)
 			watchtest.Await(t, "the run and its message", func() bool {
-				watchtest.Hurry(t, s.Service.Store)
+				watchtest.Hurry(t, s.Store)
 				w = testserver.JSON[watch.Watch](t, s.Get(t, "/v1/watches/"+w.ID).Want(t, http.StatusOK))
 				return len(w.Deliveries) == messages && w.Deliveries[messages-1].State == "delivered"
 			})
@@ -206,7 +206,7 @@ watches: {destinations: [{name: portal, type: webhook, projects: [acme-ml], url:
 		s, owner = start(role)
 		clock.Set(time.Duration(i+1) * time.Hour)
 		watchtest.Await(t, "the run", func() bool {
-			watchtest.Hurry(t, s.Service.Store)
+			watchtest.Hurry(t, s.Store)
 			w = testserver.JSON[watch.Watch](t, owner.Get(t, "/v1/watches/"+w.ID).Want(t, http.StatusOK))
 			return len(w.Runs) > i
 		})

@@ -76,12 +76,6 @@ type Run struct {
 	Changes []Change `json:"changes"`
 }
 
-// EntryKind implements store.WatchEntry.
-func (Run) EntryKind() string { return "run" }
-
-// EntryNumber implements store.WatchEntry.
-func (r Run) EntryNumber() int { return r.Number }
-
 // Delivery is one message on its way to one destination.
 type Delivery struct {
 	Number      int       `json:"number"`
@@ -94,12 +88,6 @@ type Delivery struct {
 	// Error says why the last attempt failed.
 	Error string `json:"error,omitempty"`
 }
-
-// EntryKind implements store.WatchEntry.
-func (Delivery) EntryKind() string { return "delivery" }
-
-// EntryNumber implements store.WatchEntry.
-func (d Delivery) EntryNumber() int { return d.Number }
 
 // Recheck is a plan made again, with what changed since the plan before it.
 type Recheck struct {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/computeclass/explain"
 	"example.com/obtain/internal/doc"
@@ -18,7 +19,7 @@ import (
 
 func newExplainCommand(a *cli) *cobra.Command {
 	var source clusterFlags
-	var order app.ExplainOrder
+	var order app.ExplainRequest
 	cmd := &cobra.Command{
 		Use:   "explain [FILE...]",
 		Short: "Say which rule won, what is backed off, and whether every rule has failed",
@@ -80,14 +81,14 @@ The exit status is 0 whatever state the classes are in.`,
 }
 
 // explain opens the database only for an order that has a project.
-func (a *cli) explain(ctx context.Context, snapshot *cluster.Snapshot, order app.ExplainOrder) (*explain.Diagnosis, error) {
+func (a *cli) explain(ctx context.Context, snapshot *cluster.Snapshot, order app.ExplainRequest) (*explain.Diagnosis, error) {
 	if order.Project == "" {
 		return explain.Explain(snapshot, order.Options)
 	}
-	svc, err := a.openService(ctx)
+	svc, err := a.openApp(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer svc.Close()
-	return svc.Explain(ctx, snapshot, order)
+	return svc.Explain(ctx, access.Operator, snapshot, order)
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/plan"
 )
 
@@ -113,7 +113,7 @@ type docsUser struct {
 func (u docsUser) follow(command string) {
 	args, output := splitCommand(command)
 	if i := slices.Index(args, "$id"); i >= 0 {
-		var plans store.Page[plan.Summary]
+		var plans app.Page[plan.Summary]
 		if err := json.Unmarshal(u.run("plans", "list", "-o", "json"), &plans); err != nil || len(plans.Items) == 0 {
 			u.t.Fatalf("obtain %s: no plan was made before it (%v)", command, err)
 		}

@@ -3,16 +3,15 @@ package main
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/times"
-	"example.com/obtain/plan"
 )
 
 func newEvidenceCommand(a *cli) *cobra.Command {
@@ -20,7 +19,7 @@ func newEvidenceCommand(a *cli) *cobra.Command {
 }
 
 func newEvidenceListCommand(a *cli) *cobra.Command {
-	var filter store.RecordFilter
+	var filter app.RecordFilter
 	cmd := &cobra.Command{Use: "list", Short: "List evidence records, newest first", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&filter.Project, "project", "", "only the records of the project with this `id`")
 	cmd.Flags().StringVar(&filter.PlanID, "plan", "", "only the records of the plan with this `id`")
@@ -30,7 +29,7 @@ func newEvidenceListCommand(a *cli) *cobra.Command {
 	since := cmd.Flags().String("since", "", "only the records observed at this `time` or later")
 	until := cmd.Flags().String("until", "", "only the records observed before this `time`")
 	failed := cmd.Flags().Bool("failed", false, "only the records of probes that failed")
-	pageFlags(cmd, &filter.PageSize, &filter.PageToken)
+	pageSize := pageFlags(cmd, &filter.PageToken)
 	output := outputFlag(cmd, "text", "json")
 	cmd.RunE = a.withBackend(func(cmd *cobra.Command, records backend, _ []string) error {
 		if types := evidence.Types(); filter.Type != "" && !slices.Contains(types, filter.Type) {
@@ -45,13 +44,11 @@ func newEvidenceListCommand(a *cli) *cobra.Command {
 		if len(faults) > 0 {
 			return faults
 		}
-		filter.MachineType = strings.ToLower(strings.TrimSpace(filter.MachineType))
-		filter.Project, _ = plan.ProjectID(filter.Project)
-		filter.Region = plan.Location(filter.Region)
+		filter.PageSize = pageSize()
 		if *failed {
 			filter.Status = evidence.Failed
 		}
-		page, err := records.Records(cmd.Context(), filter)
+		page, err := records.Records(cmd.Context(), access.Operator, filter)
 		if err != nil {
 			return err
 		}
@@ -62,12 +59,15 @@ func newEvidenceListCommand(a *cli) *cobra.Command {
 	return cmd
 }
 
-func optionalTime(faults *input.Faults, flag, text string) time.Time {
-	t, err := times.Parse(text)
-	if text != "" && err != nil {
-		*faults = append(*faults, input.Fault{Path: flag, Message: err.Error()})
+func optionalTime(faults *input.Faults, flag, text string) *time.Time {
+	if text == "" {
+		return nil
 	}
-	return t
+	t, err := times.Parse(text)
+	if err != nil {
+		faults.Add(flag, "%v", err)
+	}
+	return &t
 }
 
 func newEvidenceShowCommand(a *cli) *cobra.Command {
@@ -75,10 +75,10 @@ func newEvidenceShowCommand(a *cli) *cobra.Command {
 		Use:   "show ID",
 		Short: "Print a record as JSON, with every request and reply",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.withBackend(func(cmd *cobra.Command, records backend, args []string) error {
-			record, err := records.Record(cmd.Context(), args[0])
+		RunE: a.withStored("record", func(cmd *cobra.Command, records backend, args []string) error {
+			record, err := records.Record(cmd.Context(), access.Operator, args[0])
 			if err != nil {
-				return explainMissing(err, "record", args[0], "evidence")
+				return err
 			}
 			return printJSON(cmd.OutOrStdout(), record)
 		}),

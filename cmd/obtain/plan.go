@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/plan"
 )
 
 func newPlanCommand(a *cli) *cobra.Command {
@@ -47,27 +50,29 @@ The exit status is 3 when no path is viable.`,
 		} else if err != nil {
 			return err
 		}
-		order := app.Order{Request: request, Faults: append(faults, output.check()...), Usage: measured, Patient: true}
+		submission := app.Submission{Request: request, Faults: append(faults, output.check()...), Usage: measured, Patient: true}
 		bar := progress{w: cmd.ErrOrStderr()}
 		if term.IsTerminal(int(os.Stderr.Fd())) {
-			order.Progress = bar.show
+			submission.Progress = bar.show
 		}
-		p, err := plans.MakePlan(cmd.Context(), order)
+		made, err := plans.MakePlan(cmd.Context(), access.Operator, submission)
 		bar.erase()
 		if faults, ok := errors.AsType[input.Faults](err); ok {
 			return nameFlags(cmd, faults, len(args) > 0)
 		} else if err != nil {
 			return err
 		}
-		if err := output.deliver(cmd, plans, p); err != nil {
-			return err
-		}
-		if !p.Viable() {
-			return errAnswerIsNo
-		}
-		return nil
+		return cmp.Or(output.deliver(cmd, plans, made.Object), answerStatus(made.Object))
 	})
 	return cmd
+}
+
+// answerStatus is the exit status for a new plan that has been printed.
+func answerStatus(p *plan.Plan) error {
+	if !p.Viable() {
+		return errAnswerIsNo
+	}
+	return nil
 }
 
 // progress keeps one line of a terminal up to date while probes run.

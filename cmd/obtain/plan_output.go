@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/manifest"
 	"example.com/obtain/internal/report"
@@ -112,7 +113,7 @@ func setFolder(p *plan.Plan, set plan.Set) string {
 }
 
 func (o *planOutput) save(ctx context.Context, plans backend, p *plan.Plan) error {
-	bundle, err := plans.Bundle(ctx, p.ID)
+	bundle, err := plans.Bundle(ctx, access.Operator, p.ID)
 	if err != nil {
 		return err
 	}

@@ -1,17 +1,17 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/manifest"
 	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
@@ -21,16 +21,15 @@ func newPlansCommand(a *cli) *cobra.Command {
 }
 
 func newPlansListCommand(a *cli) *cobra.Command {
-	var filter store.PlanFilter
+	var filter app.PlanFilter
 	cmd := &cobra.Command{Use: "list", Short: "List plans, newest first", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&filter.Project, "project", "", "only the plans of the project with this `id`")
 	cmd.Flags().StringVar(&filter.Name, "name", "", "only the plans with this `name`")
-	pageFlags(cmd, &filter.PageSize, &filter.PageToken)
+	pageSize := pageFlags(cmd, &filter.PageToken)
 	output := outputFlag(cmd, "text", "json")
 	cmd.RunE = a.withBackend(func(cmd *cobra.Command, plans backend, _ []string) error {
-		filter.Project, _ = plan.ProjectID(filter.Project)
-		filter.Name = strings.ToLower(filter.Name)
-		page, err := plans.Plans(cmd.Context(), filter)
+		filter.PageSize = pageSize()
+		page, err := plans.Plans(cmd.Context(), access.Operator, filter)
 		if err != nil {
 			return err
 		}
@@ -44,13 +43,13 @@ func newPlansListCommand(a *cli) *cobra.Command {
 func newPlansShowCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Print a plan as it was made, without probing again", Args: cobra.ExactArgs(1)}
 	output := addPlanOutput(cmd)
-	cmd.RunE = a.withBackend(func(cmd *cobra.Command, plans backend, args []string) error {
+	cmd.RunE = a.withStored("plan", func(cmd *cobra.Command, plans backend, args []string) error {
 		if err := output.check().Err(); err != nil {
 			return err
 		}
-		p, err := plans.Plan(cmd.Context(), args[0])
+		p, err := plans.Plan(cmd.Context(), access.Operator, args[0])
 		if err != nil {
-			return explainMissing(err, "plan", args[0], "plans")
+			return err
 		}
 		return output.deliver(cmd, plans, p)
 	})
@@ -60,10 +59,10 @@ func newPlansShowCommand(a *cli) *cobra.Command {
 func newPlansManifestsCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{Use: "manifests ID", Short: "Print one of a plan's manifest sets, for kubectl apply", Args: cobra.ExactArgs(1)}
 	choice := cmd.Flags().String("set", "", "the set's `number` in the report, or its pair id; left out, the recommendation's")
-	cmd.RunE = a.withBackend(func(cmd *cobra.Command, plans backend, args []string) error {
-		p, err := plans.Plan(cmd.Context(), args[0])
+	cmd.RunE = a.withStored("plan", func(cmd *cobra.Command, plans backend, args []string) error {
+		p, err := plans.Plan(cmd.Context(), access.Operator, args[0])
 		if err != nil {
-			return explainMissing(err, "plan", args[0], "plans")
+			return err
 		}
 		pairID := *choice
 		if n, err := strconv.Atoi(pairID); err == nil && n >= 1 && n <= len(p.Sets) {
@@ -95,21 +94,13 @@ func newPlansBundleCommand(a *cli) *cobra.Command {
 		Use:   "bundle ID",
 		Short: "Print a plan with its evidence and proofs, for obtain verify",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.withBackend(func(cmd *cobra.Command, plans backend, args []string) error {
-			bundle, err := plans.Bundle(cmd.Context(), args[0])
+		RunE: a.withStored("plan", func(cmd *cobra.Command, plans backend, args []string) error {
+			bundle, err := plans.Bundle(cmd.Context(), access.Operator, args[0])
 			if err != nil {
-				return explainMissing(err, "plan", args[0], "plans")
+				return err
 			}
 			_, err = cmd.OutOrStdout().Write(bundle)
 			return err
 		}),
 	}
-}
-
-// explainMissing makes an id that is not stored bad input.
-func explainMissing(err error, what, id, group string) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return input.Bad("", "no %s has the id %q; 'obtain %s list' shows what is stored, and a demo's are seen only with --demo", what, input.Clip(id), group)
-	}
-	return err
 }

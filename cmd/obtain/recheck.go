@@ -1,12 +1,14 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
 	"example.com/obtain/watch"
@@ -22,8 +24,8 @@ The project, shape and deadline stay as they were; the clock and the evidence ar
 The exit status is 3 when no path is viable.`,
 		Args: cobra.ExactArgs(1),
 	}
-	a.replan(cmd, func(ctx context.Context, b watchBackend, p *plan.Plan, _ []string) (*plan.Plan, error) {
-		return b.Recheck(ctx, p)
+	a.replan(cmd, func(b backend, f app.Followup, _ []string) (app.Made[watch.Recheck], error) {
+		return b.Recheck(cmd.Context(), access.Operator, f)
 	})
 	return cmd
 }
@@ -38,43 +40,33 @@ The deadline is kept, and the new plan's manifests target another zone. Reportin
 same zone again prints the same plan. The exit status is 3 when no path is viable.`,
 		Args: cobra.ExactArgs(2),
 	}
-	a.replan(cmd, func(ctx context.Context, b watchBackend, p *plan.Plan, args []string) (*plan.Plan, error) {
-		next, made, err := b.Stockout(ctx, p, args[1])
-		if err == nil && !made {
+	a.replan(cmd, func(b backend, f app.Followup, args []string) (app.Made[watch.Recheck], error) {
+		made, err := b.ReportStockout(cmd.Context(), access.Operator, f, args[1])
+		if made.Existed {
 			cmd.PrintErrln("obtain: the zone was reported before; this is the plan made without it")
 		}
-		return next, err
+		return made, err
 	})
 	return cmd
 }
 
 // replan has a command print the plan that follows a stored one, and the changes.
-func (a *cli) replan(cmd *cobra.Command, again func(context.Context, watchBackend, *plan.Plan, []string) (*plan.Plan, error)) {
+func (a *cli) replan(cmd *cobra.Command, again func(backend, app.Followup, []string) (app.Made[watch.Recheck], error)) {
 	output := addPlanOutput(cmd)
-	cmd.RunE = a.withWatches(func(cmd *cobra.Command, b watchBackend, args []string) error {
+	cmd.RunE = a.withStored("plan", func(cmd *cobra.Command, b backend, args []string) error {
 		if err := output.check().Err(); err != nil {
 			return err
 		}
-		before, err := b.Plan(cmd.Context(), args[0])
-		if err != nil {
-			return explainMissing(err, "plan", args[0], "plans")
-		}
-		after, err := again(cmd.Context(), b, before, args)
+		made, err := again(b, app.Followup{PlanID: args[0], Patient: true}, args)
 		if err != nil {
 			return err
 		}
-		if err := printRecheck(cmd, b, output, before, after); err != nil {
-			return err
-		}
-		if !after.Viable() {
-			return errAnswerIsNo
-		}
-		return nil
+		return cmp.Or(printRecheck(cmd, b, output, args[0], made.Object), answerStatus(made.Object.Plan))
 	})
 }
 
-func printRecheck(cmd *cobra.Command, b backend, output *planOutput, before, after *plan.Plan) error {
-	result := watch.Rechecked(before, after)
+func printRecheck(cmd *cobra.Command, b backend, output *planOutput, beforeID string, result watch.Recheck) error {
+	after := result.Plan
 	if *output.format == "json" {
 		if output.dir != "" {
 			if err := output.save(cmd.Context(), b, after); err != nil {
@@ -91,7 +83,7 @@ func printRecheck(cmd *cobra.Command, b backend, output *planOutput, before, aft
 		w = cmd.ErrOrStderr()
 	}
 	fmt.Fprintln(w)
-	return listChanges(w, "Since plan "+before.ID, result.Changes)
+	return listChanges(w, "Since plan "+beforeID, result.Changes)
 }
 
 // listChanges prints changes, after any other points.

@@ -132,7 +132,7 @@ func (a *cli) readEnvironment(cmd *cobra.Command, flags *pflag.FlagSet) error {
 	return nil
 }
 
-// storeCommands reach the store's files without openService, which refuses --server for the others.
+// storeCommands reach the store's files without openApp, which refuses --server for the others.
 var storeCommands = []string{"obtain audit", "obtain key show", "obtain key rotate", "obtain serve"}
 
 // checkServer refuses whatever would have no effect beside a server, or the wrong one.

@@ -2,51 +2,76 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
-	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/input"
 	"example.com/obtain/plan"
+	"example.com/obtain/watch"
 )
 
-// backend is all that the plan, plans and evidence commands need of wherever
-// plans are made and kept.
+// backend is the use cases that also work through --server. It is an *app.App,
+// or else served.
 type backend interface {
-	MakePlan(ctx context.Context, order app.Order) (*plan.Plan, error)
-	Plan(ctx context.Context, id string) (*plan.Plan, error)
-	Plans(ctx context.Context, filter store.PlanFilter) (store.Page[plan.Summary], error)
-	Bundle(ctx context.Context, planID string) ([]byte, error)
-	Record(ctx context.Context, id string) (store.LoggedRecord, error)
-	Records(ctx context.Context, filter store.RecordFilter) (store.Page[evidence.Record], error)
+	MakePlan(context.Context, access.Caller, app.Submission) (app.Made[*plan.Plan], error)
+	Recheck(context.Context, access.Caller, app.Followup) (app.Made[watch.Recheck], error)
+	ReportStockout(ctx context.Context, caller access.Caller, f app.Followup, zone string) (app.Made[watch.Recheck], error)
+	Plan(ctx context.Context, caller access.Caller, id string) (*plan.Plan, error)
+	Plans(context.Context, access.Caller, app.PlanFilter) (app.Page[plan.Summary], error)
+	Bundle(ctx context.Context, caller access.Caller, planID string) ([]byte, error)
+	Record(ctx context.Context, caller access.Caller, id string) (app.LoggedRecord, error)
+	Records(context.Context, access.Caller, app.RecordFilter) (app.Page[evidence.Record], error)
+	CreateWatch(context.Context, access.Caller, app.WatchSubmission) (app.Made[*watch.Watch], error)
+	Watch(ctx context.Context, caller access.Caller, id string) (*watch.Watch, error)
+	Watches(context.Context, access.Caller, app.WatchFilter) (app.Page[watch.Summary], error)
+	CancelWatch(ctx context.Context, caller access.Caller, id string) (*watch.Watch, error)
 }
 
-// withBackend turns work that needs a backend into a command's RunE.
-func (a *cli) withBackend(work func(*cobra.Command, backend, []string) error) func(*cobra.Command, []string) error {
+type runner = func(cmd *cobra.Command, args []string) error
+
+// withBackend turns work that needs a backend into a command's RunE. A command's
+// --config, if it has one, supplies the server's destinations.
+func (a *cli) withBackend(work func(*cobra.Command, backend, []string) error) runner {
 	return func(cmd *cobra.Command, args []string) error {
+		configFile, _ := cmd.Flags().GetString("config")
 		if a.server != "" {
 			client, err := a.client(cmd)
 			if err != nil {
 				return err
+			} else if configFile != "" {
+				return input.Bad("--config", "a server has its own; give this or --server, not both")
 			}
 			return work(cmd, served{client}, args)
 		}
-		s, err := a.openService(cmd.Context())
+		config, err := readServerConfig(cmd, configFile)
 		if err != nil {
 			return err
 		}
-		defer s.Close()
-		return work(cmd, local{s.Store, s}, args)
+		local, err := a.openApp(cmd.Context(), func(o *app.Options) { o.Watches = config.Watches })
+		if err != nil {
+			return err
+		}
+		defer local.Close()
+		return work(cmd, local, args)
 	}
 }
 
-// local makes plans in this process.
-type local struct {
-	*store.Store
-	service *app.Service
-}
+// listedBy names the group of commands that lists each kind of stored object.
+var listedBy = map[string]string{"plan": "plans", "record": "evidence", "watch": "watches"}
 
-func (l local) MakePlan(ctx context.Context, order app.Order) (*plan.Plan, error) {
-	return l.service.Plan(ctx, order)
+// withStored is withBackend for a command whose first argument is the id of a
+// plan, a record or a watch. An id that is not stored is bad input.
+func (a *cli) withStored(what string, work func(*cobra.Command, backend, []string) error) runner {
+	return a.withBackend(func(cmd *cobra.Command, b backend, args []string) error {
+		err := work(cmd, b, args)
+		if errors.Is(err, app.ErrNotFound) {
+			return input.Bad("", "no %s has the id %q; 'obtain %s list' shows what is stored, and a demo's are seen only with --demo",
+				what, input.Clip(args[0]), listedBy[what])
+		}
+		return err
+	})
 }

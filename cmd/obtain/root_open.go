@@ -25,9 +25,9 @@ func (a *cli) storeOptions() store.Options {
 // demoProject stands in where a demo request names no project.
 const demoProject = "demo-project"
 
-// openService opens the service that the common flags describe. For a demo it
+// openApp opens the application that the common flags describe. For a demo it
 // starts the simulated cloud too, which runs until the command ends.
-func (a *cli) openService(ctx context.Context, adjustments ...func(*app.Options)) (*app.Service, error) {
+func (a *cli) openApp(ctx context.Context, adjustments ...func(*app.Options)) (*app.App, error) {
 	if a.server != "" {
 		return nil, errNeedsLocal
 	}

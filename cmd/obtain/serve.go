@@ -47,14 +47,13 @@ With --demo, it starts with a few plans already made.`,
 				return err
 			}
 		}
-		metrics := server.NewMetrics()
-		svc, err := a.openService(cmd.Context(), config.Tune(metrics))
+		metrics, log := server.NewMetrics(), slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
+		svc, err := a.openApp(cmd.Context(), config.Tune(metrics, log))
 		if err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, svc.Close()) }()
 
-		log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 		if err := svc.Connect(cmd.Context()); err != nil {
 			log.Warn("stored plans can be read, but none can be made", "error", err.Error())
 		}

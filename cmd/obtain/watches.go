@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/times"
-	"example.com/obtain/internal/watcher"
 	"example.com/obtain/plan"
 	"example.com/obtain/watch"
 )
@@ -44,40 +45,36 @@ and two hours before its start.`,
 	cmd.Flags().StringSliceVar(&request.Destinations, "destinations", nil, "`names` to send messages to; left out, all that the plan's projects have")
 	cmd.Flags().String("config", "", "the server's configuration `file`, which names the destinations")
 	output := outputFlag(cmd, "text", "json")
-	cmd.RunE = a.withWatches(func(cmd *cobra.Command, b watchBackend, args []string) error {
-		p, err := b.Plan(cmd.Context(), args[0])
-		if err != nil {
-			return explainMissing(err, "plan", args[0], "plans")
-		}
-		request.PlanID = p.ID
-		made, err := b.Create(cmd.Context(), p, watcher.Order{Request: request})
+	cmd.RunE = a.withStored("plan", func(cmd *cobra.Command, b backend, args []string) error {
+		request.PlanID = args[0]
+		made, err := b.CreateWatch(cmd.Context(), access.Operator, app.WatchSubmission{Request: request})
 		faults, _ := errors.AsType[input.Faults](err)
 		for i, fault := range faults {
-			if faults[i].Path = ""; fault.Path != "planId" {
-				faults[i].Path = "--" + fault.Path
+			faults[i].Path = "--" + fault.Path
+			if fault.Path == "planId" {
+				faults[i].Path = "" // It is the argument, and has no flag.
 			}
 		}
 		if err != nil {
 			return err
 		}
-		return printWatch(cmd.OutOrStdout(), *output, made)
+		return printWatch(cmd.OutOrStdout(), *output, made.Object)
 	})
 	return cmd
 }
 
 func newWatchesListCommand(a *cli) *cobra.Command {
-	var filter store.WatchFilter
+	var filter app.WatchFilter
 	states := format{choices: []string{string(watch.Active), string(watch.Ended), string(watch.Cancelled)}}
 	cmd := &cobra.Command{Use: "list", Short: "List watches, newest first", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&filter.Project, "project", "", "only the watches of the project with this `id`")
 	cmd.Flags().StringVar(&filter.PlanID, "plan", "", "only the watches of the plan with this `id`")
 	cmd.Flags().Var(&states, "state", "only the watches in this `state`: active, ended or cancelled")
-	pageFlags(cmd, &filter.PageSize, &filter.PageToken)
+	pageSize := pageFlags(cmd, &filter.PageToken)
 	output := outputFlag(cmd, "text", "json")
-	cmd.RunE = a.withWatches(func(cmd *cobra.Command, b watchBackend, _ []string) error {
-		filter.Project, _ = plan.ProjectID(filter.Project)
-		filter.State = states.name
-		page, err := b.List(cmd.Context(), filter)
+	cmd.RunE = a.withBackend(func(cmd *cobra.Command, b backend, _ []string) error {
+		filter.State, filter.PageSize = watch.State(states.name), pageSize()
+		page, err := b.Watches(cmd.Context(), access.Operator, filter)
 		if err != nil {
 			return err
 		}
@@ -92,27 +89,23 @@ func newWatchesListCommand(a *cli) *cobra.Command {
 }
 
 func newWatchesShowCommand(a *cli) *cobra.Command {
-	cmd := &cobra.Command{Use: "show ID", Short: "Print a watch, with what each run found", Args: cobra.ExactArgs(1)}
-	output := outputFlag(cmd, "text", "json")
-	cmd.RunE = a.withWatches(func(cmd *cobra.Command, b watchBackend, args []string) error {
-		found, err := b.Get(cmd.Context(), args[0])
-		if err != nil {
-			return explainMissing(err, "watch", args[0], "watches")
-		}
-		return printWatch(cmd.OutOrStdout(), *output, found)
-	})
-	return cmd
+	return a.newWatchCommand("show ID", "Print a watch, with what each run found", backend.Watch)
 }
 
 func newWatchesCancelCommand(a *cli) *cobra.Command {
-	cmd := &cobra.Command{Use: "cancel ID", Short: "Stop a watch; its runs are kept", Args: cobra.ExactArgs(1)}
+	return a.newWatchCommand("cancel ID", "Stop a watch; its runs are kept", backend.CancelWatch)
+}
+
+// newWatchCommand returns a command that acts on one watch, and prints it.
+func (a *cli) newWatchCommand(use, summary string, act func(backend, context.Context, access.Caller, string) (*watch.Watch, error)) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: summary, Args: cobra.ExactArgs(1)}
 	output := outputFlag(cmd, "text", "json")
-	cmd.RunE = a.withWatches(func(cmd *cobra.Command, b watchBackend, args []string) error {
-		stopped, err := b.Cancel(cmd.Context(), args[0])
+	cmd.RunE = a.withStored("watch", func(cmd *cobra.Command, b backend, args []string) error {
+		w, err := act(b, cmd.Context(), access.Operator, args[0])
 		if err != nil {
-			return explainMissing(err, "watch", args[0], "watches")
+			return err
 		}
-		return printWatch(cmd.OutOrStdout(), *output, stopped)
+		return printWatch(cmd.OutOrStdout(), *output, w)
 	})
 	return cmd
 }

@@ -3,7 +3,13 @@
 // Identity into a Caller with its roles.
 package access
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/obtain/catalog"
+)
 
 // Role is what a grant gives on a project.
 type Role string
@@ -34,9 +40,10 @@ var allows = map[Role][]Permission{
 	Admin:    {Read, Plan, Audit},
 }
 
-// Roles lists the roles that have the permission. An unknown one has none.
-func (p Permission) Roles() []Role {
-	return slices.DeleteFunc([]Role{Planner, Reviewer, Admin}, func(r Role) bool { return !slices.Contains(allows[r], p) })
+// roles names those that have the permission. An unknown one has none.
+func (p Permission) roles() string {
+	roles := slices.DeleteFunc([]Role{Planner, Reviewer, Admin}, func(r Role) bool { return !slices.Contains(allows[r], p) })
+	return catalog.Either(roles, func(r Role) string { return string(r) })
 }
 
 // EveryProject stands for all projects in a grant.
@@ -47,6 +54,14 @@ type Caller struct {
 	Identity
 	grants []Grant
 }
+
+// Unrestricted returns a caller that may do everything.
+func Unrestricted(name string) Caller {
+	return Caller{Identity: Identity{Name: name}, grants: []Grant{{Role: Admin, Projects: []string{EveryProject}}}}
+}
+
+// Operator is whoever runs a command on the database itself. It has no name to record.
+var Operator = Unrestricted("")
 
 // Projects lists the projects on which the caller has a permission. As in the
 // store's filters, nil means all of them, and an empty list none.
@@ -75,4 +90,30 @@ func (c Caller) Can(p Permission, projects ...string) bool {
 func (c Caller) CanSomewhere(p Permission) bool {
 	allowed := c.Projects(p)
 	return allowed == nil || len(allowed) > 0
+}
+
+// Need is Can as an error. The refusal names none of the projects, since one
+// may be a default that the caller has not seen.
+func (c Caller) Need(p Permission, projects ...string) error {
+	if !c.Can(p, projects...) {
+		return fmt.Errorf("%w: this takes the role %s on every project that it reads, reservationProjects included; %s has it on %s",
+			ErrForbidden, p.roles(), c.Name, strings.Join(c.Projects(p), ", "))
+	}
+	return nil
+}
+
+// NeedSomewhere is CanSomewhere as an error.
+func (c Caller) NeedSomewhere(p Permission) error {
+	if !c.CanSomewhere(p) {
+		return fmt.Errorf("%w: this takes the role %s, which %s does not have", ErrForbidden, p.roles(), c.Name)
+	}
+	return nil
+}
+
+// NeedSignIn refuses only the zero Caller.
+func (c Caller) NeedSignIn() error {
+	if c.Name == "" && len(c.grants) == 0 {
+		return ErrUnauthenticated
+	}
+	return nil
 }

@@ -36,7 +36,7 @@ const Local = "local"
 
 // Gate lets callers in.
 type Gate struct {
-	config  Config
+	Config
 	tokens  map[string]string // Names by digest.
 	issuers map[string]*issuer
 	iap     *issuer
@@ -45,7 +45,7 @@ type Gate struct {
 // NewGate takes a Config that has passed Check. No issuer is contacted until
 // one of its tokens arrives, so that its outage cannot stop the server starting.
 func NewGate(config Config) *Gate {
-	g := &Gate{config: config, tokens: map[string]string{}, issuers: map[string]*issuer{}}
+	g := &Gate{Config: config, tokens: map[string]string{}, issuers: map[string]*issuer{}}
 	for _, token := range config.SignIn.Tokens {
 		g.tokens[token.SHA256] = token.Name
 	}
@@ -62,7 +62,7 @@ func NewGate(config Config) *Gate {
 // browser send: writes, which would carry IAP's cookie or need none, and, with
 // no sign-in, any request to a name that the site has pointed at this machine.
 func (g *Gate) Screen(r *http.Request) error {
-	if g.config.Open() && !loopback.Is((&url.URL{Host: r.Host}).Hostname()) {
+	if g.Open() && !loopback.Is((&url.URL{Host: r.Host}).Hostname()) {
 		return fmt.Errorf("%w: with no sign-in configured, the server answers only to localhost and loopback addresses", ErrForbidden)
 	}
 	if err := new(http.CrossOriginProtection).Check(r); err != nil {
@@ -73,8 +73,8 @@ func (g *Gate) Screen(r *http.Request) error {
 
 // Caller identifies the sender of a request, and admits them.
 func (g *Gate) Caller(r *http.Request) (Caller, error) {
-	if g.config.Open() {
-		return Caller{Identity: Identity{Name: Local}, grants: []Grant{{Role: Admin, Projects: []string{EveryProject}}}}, nil
+	if g.Open() {
+		return Unrestricted(Local), nil
 	}
 	identity, err := g.identify(r)
 	if err != nil {
@@ -108,9 +108,9 @@ func (g *Gate) Identify(ctx context.Context, token string) (Identity, error) {
 // Admit gives an identity its roles. An email with none is refused, since an
 // issuer such as Google signs for anyone. An API token with none is let in:
 // that is all that scraping metrics takes.
-func (g *Gate) Admit(identity Identity) (Caller, error) {
+func (c Config) Admit(identity Identity) (Caller, error) {
 	caller := Caller{Identity: identity}
-	for _, grant := range g.config.Grants {
+	for _, grant := range c.Grants {
 		if slices.ContainsFunc(grant.Members, func(m string) bool { return m == identity.Name || slices.Contains(identity.Memberships, m) }) {
 			caller.grants = append(caller.grants, grant)
 		}
@@ -124,10 +124,10 @@ func (g *Gate) Admit(identity Identity) (Caller, error) {
 // StillAllows reports whether today's grants give a permission to an identity
 // that was kept. One with no name, or Local, came in through the database or the
 // machine itself, so no grant ever applied to it.
-func (g *Gate) StillAllows(identity Identity, p Permission, projects ...string) bool {
-	if g.config.Open() || identity.Name == "" || identity.Name == Local {
+func (c Config) StillAllows(identity Identity, p Permission, projects ...string) bool {
+	if c.Open() || identity.Name == "" || identity.Name == Local {
 		return true
 	}
-	caller, err := g.Admit(identity)
+	caller, err := c.Admit(identity)
 	return err == nil && caller.Can(p, projects...)
 }

@@ -14,6 +14,7 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/evidence/ledger"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
@@ -91,20 +92,20 @@ func openFixture(t *testing.T, dir string, o store.Options) {
 	s, err := app.Open(ctx, options)
 	mustSucceed(t, err)
 	defer s.Close()
-	records, err := s.Store.Records(ctx, store.RecordFilter{Project: "acme-ml", Origin: evidence.Simulated})
+	records, err := app.StoreOf(s).Records(ctx, store.RecordFilter{Project: "acme-ml", Origin: evidence.Simulated})
 	if err != nil || int64(len(records.Items)) != before.Records {
 		t.Errorf("found %d of %d records: %v", len(records.Items), before.Records, err)
 	}
-	plans, err := s.Store.Plans(ctx, store.PlanFilter{Name: "pretrain"})
+	plans, err := app.StoreOf(s).Plans(ctx, store.PlanFilter{Name: "pretrain"})
 	if err != nil || len(plans.Items) != 1 {
 		t.Fatalf("found %+v, %v", plans, err)
 	}
-	old, err := s.Store.Plan(ctx, plans.Items[0].ID)
+	old, err := app.StoreOf(s).Plan(ctx, plans.Items[0].ID)
 	if err != nil || len(old.Windows) == 0 {
 		t.Fatalf("read %+v, %v", old, err)
 	}
 	for _, id := range []string{sealPlan(t, s, twoZoneJob).ID, old.ID} {
-		file, _ := exportBundle(t, s.Store, id)
+		file, _ := exportBundle(t, app.StoreOf(s), id)
 		_, err := app.Verify(ctx, file, keys)
 		mustSucceed(t, err)
 	}
@@ -125,13 +126,13 @@ func writeFixture(t *testing.T, dir string) {
 
 	// Each database gets a plan, and a record that belongs to none.
 	fill := func(database string) (*store.Store, string) {
-		s := harness.New(t, simulator.Demo(), func(o *app.Options) { o.Store.Database, o.Store.KeyFile = database, keyFile }).Service
+		s := harness.New(t, simulator.Demo(), func(o *app.Options) { o.Store.Database, o.Store.KeyFile = database, keyFile }).App
 		p := sealPlan(t, s, twoZoneJob)
-		order := app.Order{Request: p.Request}
+		order := app.Submission{Request: p.Request}
 		order.Request.Locations = []string{"us-central1"}
-		_, err := s.Probe(t.Context(), "quota", order)
+		_, err := s.Probe(t.Context(), access.Operator, "quota", order)
 		mustSucceed(t, err)
-		return s.Store, p.ID
+		return app.StoreOf(s), p.ID
 	}
 	sqlite, planID := fill("")
 	file, _ := exportBundle(t, sqlite, planID)

@@ -3,6 +3,7 @@ package app_test
 import (
 	"testing"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/yamldoc"
@@ -23,12 +24,12 @@ func BenchmarkPlan(b *testing.B) {
 			s, err := app.Open(b.Context(), options)
 			mustSucceed(b, err)
 			defer s.Close()
-			var order app.Order
+			var order app.Submission
 			mustSucceed(b, yamldoc.Decode([]byte("{project: acme-ml, shape: {accelerator: h100, accelerators: 32}, duration: 20h, within: 9d, maxEvidenceAge: 1h, locations: ["+locations+"]}"), &order.Request).Err())
-			_, err = s.Plan(b.Context(), order)
+			_, err = s.MakePlan(b.Context(), access.Operator, order)
 			mustSucceed(b, err)
 			for b.Loop() {
-				_, err := s.Plan(b.Context(), order)
+				_, err := s.MakePlan(b.Context(), access.Operator, order)
 				mustSucceed(b, err)
 			}
 		})

@@ -3,9 +3,11 @@ package app
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner"
@@ -14,35 +16,61 @@ import (
 // Check is one thing that plans need, and whether it works.
 type Check = planner.Access
 
+// Checkup is what Doctor found.
+type Checkup struct {
+	Project string          `json:"project"`
+	Region  string          `json:"region"`
+	Origin  evidence.Origin `json:"origin"`
+	// OK is whether every check passed that is not optional.
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks"`
+}
+
 // Doctor checks the credentials, and then makes each kind of call once. It
 // stores nothing. A call proves more than a permission test would: the API is
 // on, and the project is enrolled.
-func (s *Service) Doctor(ctx context.Context, project, region string) []Check {
-	project, region = s.Projects(plan.Request{Project: project})[0], plan.Location(cmp.Or(region, "us-central1"))
+func (a *App) Doctor(ctx context.Context, caller access.Caller, project, region string) (Checkup, error) {
+	request := plan.Request{Project: project}
+	ctx, done, err := a.admitRequest(ctx, caller, request)
+	if err != nil {
+		return Checkup{}, err
+	}
+	defer done()
+	c := Checkup{Project: a.projects(request)[0], Region: region, Origin: a.origin}
+	region = plan.Location(cmp.Or(region, "us-central1"))
 	var faults input.Faults
-	if _, ok := plan.ProjectID(project); !ok {
-		faults.Add("project", "%q is not a project id", input.Clip(project))
+	if _, ok := plan.ProjectID(c.Project); !ok {
+		faults.Add("project", "%q is not a project id", input.Clip(c.Project))
 	}
 	if !catalog.IsRegion(region) {
 		faults.Add("region", "%s", input.Unknown("region", region, catalog.RegionsOf(catalog.Zones())))
 	}
-	checks := []Check{{Name: "Credentials", OK: true, Effect: "Nothing can be planned."}}
-	err := s.consult(ctx, Order{}, planner.Input{Now: s.Now()}, faults, func(ctx context.Context, sources planner.Sources) error {
-		checks = append(checks, planner.CheckAccess(ctx, sources, project, region)...)
+	if len(faults) > 0 {
+		return c, faults
+	}
+	c.Checks = a.checkAccess(ctx, c.Project, region)
+	c.OK = !slices.ContainsFunc(c.Checks, func(check Check) bool { return !check.OK && !check.Optional })
+	return c, ctx.Err()
+}
+
+// checkAccess lists the credentials first, and alone if they are at fault.
+func (a *App) checkAccess(ctx context.Context, project, region string) []Check {
+	credentials := Check{Name: "Credentials", Effect: "Nothing can be planned."}
+	var calls []Check
+	err := a.consult(ctx, task{}, planner.Input{Now: a.Now()}, nil, func(ctx context.Context, sources planner.Sources) error {
+		calls = planner.CheckAccess(ctx, sources, project, region)
 		return nil
 	})
 	if err != nil {
-		checks[0].OK, checks[0].Failure = false, &evidence.Failure{Cause: evidence.CauseCredentials, Message: err.Error()}
-		if len(faults) > 0 {
-			checks[0].Name, checks[0].Failure.Cause = "Project and region", evidence.CauseRejected
-		}
-		return checks[:1]
+		credentials.Failure = &evidence.Failure{Cause: evidence.CauseCredentials, Message: err.Error()}
+		return []Check{credentials}
 	}
-	for _, check := range checks {
-		if check.Failure.Has(evidence.CauseCredentials) {
-			checks[0].OK, checks[0].Failure = false, check.Failure
-			return checks[:1]
+	for _, call := range calls {
+		if call.Failure.Has(evidence.CauseCredentials) {
+			credentials.Failure = call.Failure
+			return []Check{credentials}
 		}
 	}
-	return checks
+	credentials.OK = true
+	return append([]Check{credentials}, calls...)
 }

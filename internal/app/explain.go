@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,17 +10,18 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/computeclass/explain"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/cluster"
 	"example.com/obtain/plan"
 )
 
-// maxRemedies is how many classes one order probes for, the worst off first.
+// maxRemedies is how many classes one request probes for, the worst off first.
 const maxRemedies = 5
 
-// ExplainOrder asks for the diagnosis of a cluster's classes.
-type ExplainOrder struct {
+// ExplainRequest asks for the diagnosis of a cluster's classes.
+type ExplainRequest struct {
 	explain.Options
 	// Project is the cluster's. With it, the diagnosis is stored as evidence and
 	// Google is asked for a remedy; without it, neither.
@@ -27,69 +29,75 @@ type ExplainOrder struct {
 	explain.RemedyOptions
 }
 
-// Check names what is wrong with the order, and tidies its spellings.
-func (o *ExplainOrder) Check() error {
+// Check names what is wrong with the request, and tidies its spellings.
+func (r *ExplainRequest) Check() error {
 	var faults input.Faults
-	if id, ok := plan.ProjectID(o.Project); ok {
-		o.Project = id
-	} else if o.Project != "" {
-		faults.Add("project", "%q is not a project id", input.Clip(o.Project))
-	} else if len(o.Locations) > 0 || o.Nodes != 0 || o.Interruptible {
+	if id, ok := plan.ProjectID(r.Project); ok {
+		r.Project = id
+	} else if r.Project != "" {
+		faults.Add("project", "%q is not a project id", input.Clip(r.Project))
+	} else if len(r.Locations) > 0 || r.Nodes != 0 || r.Interruptible {
 		faults.Add("project", "locations, nodes and interruptible shape a remedy, which needs a project")
 	}
 	var locations []string
-	for i, text := range o.Locations {
+	for i, text := range r.Locations {
 		if location := plan.Location(text); catalog.IsZone(location) || catalog.IsRegion(location) {
 			locations = append(locations, location)
 		} else {
 			faults.Add(fmt.Sprintf("locations[%d]", i), "%q is not a zone or a region", input.Clip(text))
 		}
 	}
-	if o.Locations = slices.Compact(slices.Sorted(slices.Values(locations))); len(catalog.RegionsOf(locations)) > 1 {
+	if r.Locations = slices.Compact(slices.Sorted(slices.Values(locations))); len(catalog.RegionsOf(locations)) > 1 {
 		faults.Add("locations", "a cluster is in one region, and these are in several")
 	}
-	if o.Nodes < 0 || o.Nodes > catalog.MaxNodes {
-		faults.Add("nodes", "must be from 1 to %d, not %d", catalog.MaxNodes, o.Nodes)
+	if r.Nodes < 0 || r.Nodes > catalog.MaxNodes {
+		faults.Add("nodes", "must be from 1 to %d, not %d", catalog.MaxNodes, r.Nodes)
 	}
 	return faults.Err()
 }
 
 // Explain diagnoses the classes of a snapshot. When storing or probing fails,
 // it returns the diagnosis along with the error, since that part still holds.
-func (s *Service) Explain(ctx context.Context, snapshot *cluster.Snapshot, order ExplainOrder) (*explain.Diagnosis, error) {
-	if err := order.Check(); err != nil {
+func (a *App) Explain(ctx context.Context, caller access.Caller, snapshot *cluster.Snapshot, request ExplainRequest) (*explain.Diagnosis, error) {
+	if err := request.Check(); err != nil {
 		return nil, err
 	}
-	if order.Now.IsZero() {
-		order.Now = s.Now()
+	request.Now = cmp.Or(request.Now, a.Now())
+	if request.Project == "" {
+		return explain.Explain(snapshot, request.Options)
 	}
-	diagnosis, err := explain.Explain(snapshot, order.Options)
-	if err != nil || order.Project == "" {
+	ctx, done, err := a.Admit(ctx, caller, request.Project)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	diagnosis, err := explain.Explain(snapshot, request.Options)
+	if err != nil {
 		return diagnosis, err
 	}
-	if err := s.recordDiagnosis(ctx, order.Project, snapshot, diagnosis); err != nil {
+	if err := a.recordDiagnosis(ctx, request.Project, snapshot, diagnosis); err != nil {
 		return diagnosis, err
 	}
 	probed := 0
 	for _, class := range diagnosis.Classes {
-		search := class.Search(order.Project, order.RemedyOptions)
+		search := class.Search(request.Project, request.RemedyOptions)
 		if search == nil || search.Shapes == nil {
 			continue
 		}
 		if probed++; probed > maxRemedies {
 			class.Remedy.Summary = fmt.Sprintf("Nothing was probed: %d classes came first. Ask for this one by itself.", maxRemedies)
-		} else if err := s.remedy(ctx, order.Project, search); err != nil {
+		} else if err := a.remedy(ctx, request.Project, search); err != nil {
 			class.Remedy.Summary = "Google could not be asked."
 			return diagnosis, fmt.Errorf("the remedy for %s: %w", class.Name, err)
 		} else {
-			class.Remedy.Origin = s.Origin()
+			class.Remedy.Origin = a.Origin()
 		}
 	}
 	return diagnosis, nil
 }
 
-func (s *Service) remedy(ctx context.Context, project string, search *explain.Search) error {
-	weighed, err := s.Weigh(ctx, project, search.Locations, search.Shapes)
+func (a *App) remedy(ctx context.Context, project string, search *explain.Search) error {
+	weighed, err := a.weigh(ctx, project, search.Locations, search.Shapes)
 	if err != nil {
 		return err
 	}
@@ -109,15 +117,16 @@ type diagnosisRequest struct {
 
 // recordDiagnosis stores each class, and its usage. It runs before any remedy
 // is added: a diff quotes the class's spec, where a startup script may be.
-func (s *Service) recordDiagnosis(ctx context.Context, project string, snapshot *cluster.Snapshot, diagnosis *explain.Diagnosis) error {
+func (a *App) recordDiagnosis(ctx context.Context, project string, snapshot *cluster.Snapshot, diagnosis *explain.Diagnosis) error {
 	// A file may hold a time that has no form in UTC, such as the last hour of 9999.
 	if _, err := json.Marshal(diagnosis); err != nil {
 		return input.Bad("", "the diagnosis cannot be stored: %v", err)
 	}
-	store := func(record evidence.Record, request, analysis any) error {
+	save := func(record evidence.Record, request, analysis any) error {
 		record.Project = project
 		record.Describe(request, analysis)
-		record, err := s.Record(ctx, record)
+		record.Stamp(NewID(), a.origin, a.Now())
+		err := a.store.SaveRecords(ctx, record)
 		if err == nil {
 			diagnosis.Evidence = append(diagnosis.Evidence, record.ID)
 		}
@@ -133,12 +142,12 @@ func (s *Service) recordDiagnosis(ctx context.Context, project string, snapshot 
 	for _, class := range diagnosis.Classes {
 		analysis := *class
 		request.Class, analysis.Usage = class.Name, nil
-		if err := store(evidence.Record{Type: evidence.ClassDiagnosis, APIMethod: "obtain.class.explain"}, request, analysis); err != nil {
+		if err := save(evidence.Record{Type: evidence.ClassDiagnosis, APIMethod: "obtain.class.explain"}, request, analysis); err != nil {
 			return err
 		}
 		if usage := class.Usage; usage != nil {
 			record := evidence.Record{Type: evidence.ResourceUsage, APIMethod: "metrics.k8s.io.v1beta1.List", ObservedAt: usage.ObservedAt}
-			if err := store(record, map[string]string{"class": class.Name}, usage); err != nil {
+			if err := save(record, map[string]string{"class": class.Name}, usage); err != nil {
 				return err
 			}
 		}

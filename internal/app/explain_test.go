@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/computeclass/explain"
 	"example.com/obtain/internal/kube/cluster"
@@ -30,7 +31,7 @@ func explainIncident(t *testing.T, h *harness.Harness, project, more string) *ex
 		t.Fatal(err)
 	}
 	now := time.Date(2027, 3, 1, 22, 10, 0, 0, time.UTC)
-	diagnosis, err := h.Service.Explain(t.Context(), snapshot, app.ExplainOrder{Project: project, Options: explain.Options{Now: now}})
+	diagnosis, err := h.App.Explain(t.Context(), access.Operator, snapshot, app.ExplainRequest{Project: project, Options: explain.Options{Now: now}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +42,7 @@ func storedRecords(t *testing.T, h *harness.Harness) []evidence.Record {
 	t.Helper()
 	var records []evidence.Record
 	for filter := (store.RecordFilter{}); ; {
-		page, err := h.Service.Store.Records(t.Context(), filter)
+		page, err := h.Store.Records(t.Context(), filter)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/computeclass/lint"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/kubefile"
@@ -21,14 +22,19 @@ const MaxLintShapes = 100
 
 // Lint reviews ComputeClasses, with a live verdict on each priority in a
 // project and a region. The probes are stored as evidence.
-func (s *Service) Lint(ctx context.Context, in *kubefile.Input, options lint.Options, project, region string) (lint.Result, error) {
-	if region = strings.ToLower(strings.TrimSpace(region)); !catalog.IsRegion(region) {
+func (a *App) Lint(ctx context.Context, caller access.Caller, in *kubefile.Input, options lint.Options, project, region string) (lint.Result, error) {
+	ctx, done, err := a.admitRequest(ctx, caller, plan.Request{Project: project})
+	if err != nil {
+		return lint.Result{}, err
+	}
+	defer done()
+	if region = lower(region); !catalog.IsRegion(region) {
 		return lint.Result{}, input.Bad("region", "want the cluster's region, such as us-central1, got %q", input.Clip(region))
 	}
 	result, err := lint.NewReview(in, options).Live(region, func(questions []lint.Question) ([]plan.Weighed, error) {
-		return s.answer(ctx, project, questions)
+		return a.answer(ctx, project, questions)
 	})
-	result.Origin = s.origin
+	result.Origin = a.origin
 	return result, err
 }
 
@@ -43,7 +49,7 @@ func (b *batch) indexOf(shape catalog.Shape) int {
 	return slices.IndexFunc(b.shapes, func(other catalog.Shape) bool { return reflect.DeepEqual(shape, other) })
 }
 
-func (s *Service) answer(ctx context.Context, project string, questions []lint.Question) ([]plan.Weighed, error) {
+func (a *App) answer(ctx context.Context, project string, questions []lint.Question) ([]plan.Weighed, error) {
 	batches, batchOf, shapes := map[string]*batch{}, make([]*batch, len(questions)), 0
 	for i, q := range questions {
 		key := strings.Join(q.Locations, " ")
@@ -60,7 +66,7 @@ func (s *Service) answer(ctx context.Context, project string, questions []lint.Q
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for _, b := range batches {
-		group.Go(func() error { return s.weighBatch(ctx, project, b) })
+		group.Go(func() error { return a.weighBatch(ctx, project, b) })
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
@@ -74,8 +80,8 @@ func (s *Service) answer(ctx context.Context, project string, questions []lint.Q
 
 // weighBatch takes a zone that does not exist as a fault of its priorities,
 // which must not keep the others from being judged.
-func (s *Service) weighBatch(ctx context.Context, project string, b *batch) (err error) {
-	b.weighed, err = s.Weigh(ctx, project, b.locations, b.shapes)
+func (a *App) weighBatch(ctx context.Context, project string, b *batch) (err error) {
+	b.weighed, err = a.weigh(ctx, project, b.locations, b.shapes)
 	faults, isBadInput := errors.AsType[input.Faults](err)
 	if !isBadInput || slices.ContainsFunc(faults, func(f input.Fault) bool { return !strings.HasPrefix(f.Path, "locations") }) {
 		return err

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/computeclass/lint"
 	"example.com/obtain/internal/input"
@@ -84,7 +85,7 @@ func TestLintJudgesEachPriorityLive(t *testing.T) {
 			scenario := simulator.Demo()
 			test.change(scenario)
 			h := harness.New(t, scenario)
-			result, err := h.Service.Lint(t.Context(), servingClass(test.priorities...), lint.Options{}, "acme-ml", "us-central1")
+			result, err := h.App.Lint(t.Context(), access.Operator, servingClass(test.priorities...), lint.Options{}, "acme-ml", "us-central1")
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -94,7 +95,7 @@ func TestLintJudgesEachPriorityLive(t *testing.T) {
 				got = append(got, string(v.Verdict))
 				for _, id := range v.Evidence {
 					cited++
-					if _, err := h.Service.Store.Record(t.Context(), id); err != nil {
+					if _, err := h.Store.Record(t.Context(), id); err != nil {
 						t.Errorf("evidence %s: %v", id, err)
 					}
 				}
@@ -126,7 +127,7 @@ func TestLintRefusesBadInputBeforeItProbes(t *testing.T) {
 		"project: ":                         {one, "Not a project", "us-central1"},
 		"limit of 100 shapes":               {many, "acme-ml", "us-central1"},
 	} {
-		_, err := h.Service.Lint(t.Context(), test.in, lint.Options{}, test.project, test.region)
+		_, err := h.App.Lint(t.Context(), access.Operator, test.in, lint.Options{}, test.project, test.region)
 		if faults, ok := errors.AsType[input.Faults](err); !ok || !strings.Contains(faults.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}

@@ -40,19 +40,19 @@ type priceTable struct {
 	cancel   context.CancelFunc
 }
 
-func (s *Service) selectPrices(ctx context.Context, cloud *gcp.Cloud, m catalog.Machine, regions []string) snapshot.Prices {
-	table, failure, renewing := s.currentPrices(ctx, cloud)
-	if renewing != nil && !s.youngerThan(table, pricesFreshFor) {
+func (a *App) selectPrices(ctx context.Context, cloud *gcp.Cloud, m catalog.Machine, regions []string) snapshot.Prices {
+	table, failure, renewing := a.currentPrices(ctx, cloud)
+	if renewing != nil && !a.youngerThan(table, pricesFreshFor) {
 		// The wait ends with half of the plan's time, which may yet search for alternatives.
 		deadline, _ := ctx.Deadline()
 		select {
 		case <-renewing:
-			table, failure, _ = s.currentPrices(ctx, cloud)
+			table, failure, _ = a.currentPrices(ctx, cloud)
 		case <-time.After(min(time.Until(deadline), DefaultTimeLimit) / 2):
 		case <-ctx.Done():
 		}
 	}
-	if !s.youngerThan(table, pricesUsableFor) {
+	if !a.youngerThan(table, pricesUsableFor) {
 		if failure == nil {
 			failure = &evidence.Failure{Cause: evidence.CauseTimedOut, Message: "The price table was not fetched in time.", Remedy: "Try again."}
 		}
@@ -65,52 +65,52 @@ func (s *Service) selectPrices(ctx context.Context, cloud *gcp.Cloud, m catalog.
 	return prices
 }
 
-func (s *Service) youngerThan(table *price.Table, age time.Duration) bool {
-	return table != nil && s.Now().Sub(table.FetchedAt) < age
+func (a *App) youngerThan(table *price.Table, age time.Duration) bool {
+	return table != nil && a.Now().Sub(table.FetchedAt) < age
 }
 
 // currentPrices returns the table as it is, and starts a renewal if one is due.
-func (s *Service) currentPrices(ctx context.Context, cloud *gcp.Cloud) (*price.Table, *evidence.Failure, <-chan struct{}) {
-	p := &s.prices
+func (a *App) currentPrices(ctx context.Context, cloud *gcp.Cloud) (*price.Table, *evidence.Failure, <-chan struct{}) {
+	p := &a.prices
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.renewing == nil && !s.youngerThan(p.table, pricesRenewAfter) && (p.failure == nil || s.Now().Sub(p.failedAt) > pricesRetryAfter) {
+	if p.renewing == nil && !a.youngerThan(p.table, pricesRenewAfter) && (p.failure == nil || a.Now().Sub(p.failedAt) > pricesRetryAfter) {
 		p.renewing = make(chan struct{})
 		ctx, p.cancel = context.WithTimeout(context.WithoutCancel(ctx), pricesTimeout)
-		go s.renewPrices(ctx, cloud)
+		go a.renewPrices(ctx, cloud)
 	}
 	return p.table, p.failure, p.renewing
 }
 
 // renewPrices takes the stored table, which another process may have renewed,
 // and goes to Cloud Billing only if that is old too.
-func (s *Service) renewPrices(ctx context.Context, cloud *gcp.Cloud) {
-	key := "prices/" + string(s.origin)
+func (a *App) renewPrices(ctx context.Context, cloud *gcp.Cloud) {
+	key := "prices/" + string(a.origin)
 	var table *price.Table
-	if data, err := s.Store.Cached(ctx, key); err != nil || json.Unmarshal(data, &table) != nil {
+	if data, err := a.store.Cached(ctx, key); err != nil || json.Unmarshal(data, &table) != nil {
 		table = nil
 	}
 	var failure *evidence.Failure
-	if !s.youngerThan(table, pricesRenewAfter) {
-		s.prices.mu.Lock()
+	if !a.youngerThan(table, pricesRenewAfter) {
+		a.prices.mu.Lock()
 		if table != nil {
-			s.prices.table = table
+			a.prices.table = table
 		}
-		s.prices.mu.Unlock()
-		if fetched, err := advice.FetchPrices(ctx, cloud.Client(), s.Now()); err != nil {
+		a.prices.mu.Unlock()
+		if fetched, err := advice.FetchPrices(ctx, cloud.Client(), a.Now()); err != nil {
 			failure = priceFailure(err)
 		} else {
 			table = fetched
 			data, _ := json.Marshal(table)
-			if err := s.Store.SetCached(ctx, key, data); err != nil && ctx.Err() == nil {
+			if err := a.store.SetCached(ctx, key, data); err != nil && ctx.Err() == nil {
 				slog.WarnContext(ctx, "the price table could not be stored", "error", err)
 			}
 		}
 	}
-	p := &s.prices
+	p := &a.prices
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.failure, p.failedAt = failure, s.Now(); table != nil {
+	if p.failure, p.failedAt = failure, a.Now(); table != nil {
 		p.table = table
 	}
 	p.cancel()

@@ -11,37 +11,87 @@ import (
 	"slices"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/times"
+	"example.com/obtain/internal/watcher"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner"
+	"example.com/obtain/watch"
 )
 
-// TooLate reports whether a plan's job can no longer meet its deadline.
-func (s *Service) TooLate(p *plan.Plan) bool {
-	return p.Kind == plan.Job && s.Now().After(p.MustStartBy)
+// Followup asks for the plan that follows a stored one.
+type Followup struct {
+	PlanID string
+	// The rest are as in a Submission.
+	Faults         input.Faults
+	IdempotencyKey string
+	Patient        bool
 }
 
-// CanRecheck says why a plan cannot be made again, if it cannot.
-func (s *Service) CanRecheck(p *plan.Plan) input.Faults {
+// Recheck asks a plan's question again, and says what changed. The project, shape,
+// deadline and excluded zones are the same; the clock and the evidence are fresh.
+func (a *App) Recheck(ctx context.Context, caller access.Caller, f Followup) (Made[watch.Recheck], error) {
+	return a.follow(ctx, caller, f, "recheck", nil, a.planAgain)
+}
+
+// ReportStockout re-checks a plan without a zone, nor any reported for it earlier.
+// For a zone that was reported before, it returns the plan that followed then.
+func (a *App) ReportStockout(ctx context.Context, caller access.Caller, f Followup, zone string) (Made[watch.Recheck], error) {
+	var existed bool
+	made, err := a.follow(ctx, caller, f, "stockouts", []any{plan.Location(zone), f.Faults}, func(ctx context.Context, p *plan.Plan, t task) (*plan.Plan, error) {
+		next, err := a.planWithout(ctx, p, zone, t)
+		existed = err == nil && next.ID != t.ID
+		return next, err
+	})
+	made.Existed = existed
+	return made, err
+}
+
+// follow admits a caller to a stored plan, and has next make the one that follows it.
+func (a *App) follow(ctx context.Context, caller access.Caller, f Followup, route string, request any,
+	next func(context.Context, *plan.Plan, task) (*plan.Plan, error),
+) (Made[watch.Recheck], error) {
+	ctx, done, err := a.Admit(ctx, caller)
+	if err != nil {
+		return Made[watch.Recheck]{}, err
+	}
+	defer done()
+	before, err := a.planFor(ctx, caller, access.Plan, f.PlanID)
+	if err != nil {
+		return Made[watch.Recheck]{}, err
+	}
+	after, err := creation[*plan.Plan]{
+		caller: caller, key: f.IdempotencyKey, route: "/v1/plans/" + f.PlanID + "/" + route, request: request,
+		make: func(id string, keepKey store.Write) (*plan.Plan, error) {
+			return next(ctx, before, task{Submission: Submission{ID: id, Faults: f.Faults, Patient: f.Patient}, caller: caller.Name, keepKey: keepKey})
+		},
+		read: func(id string) (*plan.Plan, error) { return a.Plan(ctx, caller, id) },
+	}.once(ctx, a.store)
+	if err != nil {
+		return Made[watch.Recheck]{}, err
+	}
+	return Made[watch.Recheck]{ID: after.Object.ID, Object: watch.Rechecked(before, after.Object), Replayed: after.Replayed}, nil
+}
+
+// whyNoRecheck is empty for a plan that can be made again.
+func (a *App) whyNoRecheck(p *plan.Plan) input.Faults {
 	switch {
-	case p.Origin != s.origin:
-		return input.Bad("planId", "the plan is %s, and a new one here would be %s; make a new plan", p.Origin, s.origin)
-	case s.TooLate(p):
+	case p.Origin != a.origin:
+		return input.Bad("planId", "the plan is %s, and a new one here would be %s; make a new plan", p.Origin, a.origin)
+	case watcher.TooLate(p, a.Now()):
 		return input.Bad("planId", "the plan's latest start, %s, has passed, so nothing can meet its deadline; make a new plan with a later one", times.Format(p.MustStartBy))
 	}
 	return nil
 }
 
-// Recheck asks a plan's question again: the same project, shape, deadline and
-// excluded zones, with a fresh clock and fresh evidence. It fills in the
-// order's request, and adds to its ExcludedZones.
-func (s *Service) Recheck(ctx context.Context, p *plan.Plan, order Order) (*plan.Plan, error) {
-	if faults := slices.Concat(order.Faults, s.CanRecheck(p)); len(faults) > 0 {
+// planAgain gives the task the plan's question, and adds the plan's excluded zones to its own.
+func (a *App) planAgain(ctx context.Context, p *plan.Plan, t task) (*plan.Plan, error) {
+	if faults := slices.Concat(t.Faults, a.whyNoRecheck(p)); len(faults) > 0 {
 		return nil, faults
 	}
-	sealed, err := s.Store.PlanInput(ctx, p.ID)
+	sealed, err := a.store.PlanInput(ctx, p.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -49,31 +99,31 @@ func (s *Service) Recheck(ctx context.Context, p *plan.Plan, order Order) (*plan
 	if err := json.Unmarshal(sealed, &first); err != nil {
 		return nil, fmt.Errorf("reading the input of plan %s: %w", p.ID, err)
 	}
-	order.Request, order.PreviousPlanID, order.Usage = s.sameRequest(p, first.Defaults), p.ID, first.Usage
-	order.ExcludedZones = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.ExcludedZones, order.ExcludedZones))))
-	return s.Plan(ctx, order)
+	t.Request, t.PreviousPlanID, t.Usage = a.sameRequest(p, first.Defaults), p.ID, first.Usage
+	t.excludedZones = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.ExcludedZones, t.excludedZones))))
+	return a.plan(ctx, t)
 }
 
 // sameRequest spells out whatever would otherwise mean something else today.
 // The rest stays as it was written, so that its assumptions are listed again.
-func (s *Service) sameRequest(p *plan.Plan, then plan.Defaults) plan.Request {
+func (a *App) sameRequest(p *plan.Plan, then plan.Defaults) plan.Request {
 	request := p.Request
 	request.MaxEvidenceAge = ""
 	if p.Kind == plan.Job {
 		request.Within, request.Deadline = "", times.Format(p.Deadline)
 	}
-	if s.Projects(request)[0] != p.Project {
+	if a.projects(request)[0] != p.Project {
 		request.Project = p.Project
 	}
 	// A command run on the server's database has none of the server's defaults.
-	today := s.options.Defaults[p.Project]
+	today := a.options.Defaults[p.Project]
 	if len(request.Locations) == 0 && len(today.Locations) == 0 {
 		request.Locations = then.Locations
 	}
 	if today.ClusterQueue == "" {
 		request.Kubernetes.ClusterQueue = cmp.Or(request.Kubernetes.ClusterQueue, then.ClusterQueue)
 	}
-	in := s.input(Order{Request: request})
+	in := a.inputFor(request)
 	spec, _ := plan.Resolve(request, in.Defaults, in.Now, plan.Known{Zones: catalog.Zones()})
 	if today.Namespace == "" && (spec == nil || spec.Workload == nil || spec.Workload.Namespace == "") {
 		request.Kubernetes.Namespace = cmp.Or(request.Kubernetes.Namespace, then.Namespace)
@@ -88,57 +138,51 @@ func (s *Service) sameRequest(p *plan.Plan, then plan.Defaults) plan.Request {
 	return request
 }
 
-// Stockout re-checks a plan without a zone, nor any reported for it earlier.
-// For a zone that was reported before, it returns the plan that followed then,
-// and made is false.
-func (s *Service) Stockout(ctx context.Context, p *plan.Plan, zone string, order Order) (next *plan.Plan, made bool, err error) {
-	name := plan.Location(zone)
-	switch allowed := allowedZones(p); {
-	case slices.Contains(allowed, name), slices.Contains(p.ExcludedZones, name):
-	case name == "":
-		order.Faults.Merge(input.Bad("zone", "give the zone that was stocked out"))
-	case len(allowed) == 0:
-		order.Faults.Merge(input.Bad("zone", "the plan has no zone left"))
-	default:
-		order.Faults.Merge(input.Bad("zone", "%s", input.Unknown("zone of this plan", zone, allowed)))
-	}
-	if len(order.Faults) > 0 {
-		return nil, false, order.Faults
-	}
-	if slices.Contains(p.ExcludedZones, name) {
-		return p, false, nil
-	}
-	reported, err := s.Store.Stockouts(ctx, p.ID)
-	if err != nil {
-		return nil, false, err
-	}
-	if reported[name] == "" {
-		if next, err = s.leaveOut(ctx, p, name, slices.Collect(maps.Keys(reported)), order); !errors.Is(err, errReported) {
-			return next, err == nil, err
-		}
-		if reported, err = s.Store.Stockouts(ctx, p.ID); err != nil {
-			return nil, false, err
-		}
-	}
-	next, err = s.Store.Plan(ctx, reported[name])
-	return next, false, err
-}
-
 var errReported = errors.New("the same report came first")
 
-func (s *Service) leaveOut(ctx context.Context, p *plan.Plan, zone string, earlier []string, order Order) (*plan.Plan, error) {
-	given := order
-	order.ExcludedZones = slices.Concat(earlier, []string{zone})
-	order.Also = func(ctx context.Context, tx *sql.Tx, next *plan.Plan) error {
+// planWithout returns the plan that leaves a zone out, making it if there is none.
+func (a *App) planWithout(ctx context.Context, p *plan.Plan, given string, t task) (*plan.Plan, error) {
+	t.Faults.Merge(checkZone(p, given))
+	if len(t.Faults) > 0 {
+		return nil, t.Faults
+	}
+	zone := plan.Location(given)
+	if slices.Contains(p.ExcludedZones, zone) {
+		return p, nil
+	}
+	reported, err := a.store.Stockouts(ctx, p.ID)
+	if err != nil {
+		return nil, err
+	}
+	if id, ok := reported[zone]; ok {
+		return a.store.Plan(ctx, id)
+	}
+	t.excludedZones = append(slices.Collect(maps.Keys(reported)), zone)
+	t.withPlan = func(ctx context.Context, tx *sql.Tx, next *plan.Plan) error {
 		err := store.AddStockout(ctx, tx, p.ID, zone, next.ID)
 		if errors.Is(err, store.ErrExists) {
 			return errReported
-		} else if err != nil || given.Also == nil {
-			return err
 		}
-		return given.Also(ctx, tx, next)
+		return err
 	}
-	return s.Recheck(ctx, p, order)
+	next, err := a.planAgain(ctx, p, t)
+	if errors.Is(err, errReported) {
+		return a.planWithout(ctx, p, given, t) // This time it finds that report's plan.
+	}
+	return next, err
+}
+
+func checkZone(p *plan.Plan, given string) input.Faults {
+	switch zone, allowed := plan.Location(given), allowedZones(p); {
+	case slices.Contains(allowed, zone), slices.Contains(p.ExcludedZones, zone):
+		return nil
+	case zone == "":
+		return input.Bad("zone", "give the zone that was stocked out")
+	case len(allowed) == 0:
+		return input.Bad("zone", "the plan has no zone left")
+	default:
+		return input.Bad("zone", "%s", input.Unknown("zone of this plan", given, allowed))
+	}
 }
 
 // allowedZones lists the zones that a plan weighed.

@@ -10,6 +10,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/input"
@@ -17,20 +18,8 @@ import (
 	"example.com/obtain/internal/testing/harness"
 	"example.com/obtain/internal/testing/watchtest"
 	"example.com/obtain/internal/times"
-	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
 )
-
-func planToRecheck(t *testing.T, s *app.Service, text string) *plan.Plan {
-	t.Helper()
-	var order app.Order
-	order.Faults = yamldoc.Decode([]byte(text), &order.Request)
-	p, err := s.Plan(t.Context(), order)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return p
-}
 
 func TestARecheckKeepsItsQuestionWhenTheDefaultsAndTheCatalogChange(t *testing.T) {
 	t.Parallel()
@@ -39,9 +28,9 @@ func TestARecheckKeepsItsQuestionWhenTheDefaultsAndTheCatalogChange(t *testing.T
 		o.Store, o.DefaultProject = data, "acme-ml"
 		o.Defaults = map[string]plan.Defaults{"acme-ml": {Locations: []string{watchtest.Second}, Namespace: "research", ClusterQueue: "gpus"}}
 	})
-	p := planToRecheck(t, h.Service, "{shape: {accelerator: h100, accelerators: 32}, duration: 12h, within: 7d}")
+	p := sealPlan(t, h.App, "{shape: {accelerator: h100, accelerators: 32}, duration: 12h, within: 7d}")
 	// As if the catalog of the day had read "h100" as nodes of four.
-	p.Shape = planToRecheck(t, h.Service, "{shape: {machineType: a3-highgpu-4g, nodes: 8}}").Shape
+	p.Shape = sealPlan(t, h.App, "{shape: {machineType: a3-highgpu-4g, nodes: 8}}").Shape
 
 	other, err := app.Open(t.Context(), app.Options{Store: data, Google: gcp.Config{Endpoint: h.Cloud.URL}, DefaultProject: "another", Now: clock.Now})
 	if err != nil {
@@ -49,7 +38,7 @@ func TestARecheckKeepsItsQuestionWhenTheDefaultsAndTheCatalogChange(t *testing.T
 	}
 	defer other.Close()
 	clock.Set(time.Hour)
-	again, err := other.Recheck(t.Context(), p, app.Order{})
+	again, err := app.PlanAgain(t.Context(), other, p)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,10 +54,10 @@ func TestARecheckKeepsItsQuestionWhenTheDefaultsAndTheCatalogChange(t *testing.T
 func TestARecheckIsRefusedWhenItCouldNotAnswerTheSameQuestion(t *testing.T) {
 	t.Parallel()
 	clock := watchtest.NewClock()
-	s := harness.New(t, watchtest.Cloud(clock)).Service
-	p := planToRecheck(t, s, watchtest.Job)
+	s := harness.New(t, watchtest.Cloud(clock)).App
+	p := sealPlan(t, s, watchtest.Job)
 	refusal := func(p plan.Plan) string {
-		_, err := s.Recheck(t.Context(), &p, app.Order{})
+		_, err := app.PlanAgain(t.Context(), s, &p)
 		if _, ok := errors.AsType[input.Faults](err); err != nil && !ok {
 			t.Fatal(err)
 		} else if ok {
@@ -91,15 +80,15 @@ func TestARecheckIsRefusedWhenItCouldNotAnswerTheSameQuestion(t *testing.T) {
 
 func TestStockoutsAddUpWhicheverPlanTheyAreReportedFor(t *testing.T) {
 	t.Parallel()
-	s := harness.New(t, watchtest.Cloud(watchtest.NewClock())).Service
+	s := harness.New(t, watchtest.Cloud(watchtest.NewClock())).App
 	report := func(p *plan.Plan, zone string, wantMade bool) *plan.Plan {
-		next, made, err := s.Stockout(t.Context(), p, zone, app.Order{})
-		if err != nil || made != wantMade {
-			t.Fatalf("reporting %s: made is %t; %v", zone, made, err)
+		next, err := s.ReportStockout(t.Context(), access.Operator, app.Followup{PlanID: p.ID}, zone)
+		if err != nil || next.Existed == wantMade {
+			t.Fatalf("reporting %s: made is %t; %v", zone, !next.Existed, err)
 		}
-		return next
+		return next.Object.Plan
 	}
-	p := planToRecheck(t, s, watchtest.Job)
+	p := sealPlan(t, s, watchtest.Job)
 	next := report(p, " Zones/US-Central1-A ", true)
 	if report(p, watchtest.First, false).ID != next.ID || report(next, watchtest.First, false).ID != next.ID {
 		t.Error("the same report gives another plan")

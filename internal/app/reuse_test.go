@@ -11,6 +11,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
@@ -27,20 +28,20 @@ func movingClock(scenario *simulator.Scenario) func(time.Duration) {
 	return func(d time.Duration) { elapsed.Add(int64(d)) }
 }
 
-func tpuJob(maxEvidenceAge string) app.Order {
-	return app.Order{Request: plan.Request{
+func tpuJob(maxEvidenceAge string) app.Submission {
+	return app.Submission{Request: plan.Request{
 		Project: "acme-ml", Shape: catalog.Want{Accelerator: "v5e", Nodes: new(64)}, Locations: []string{"us-central1-a", "europe-west4-b"},
 		Duration: "12h", Within: "48h", MaxEvidenceAge: maxEvidenceAge,
 	}}
 }
 
-func mustPlan(t *testing.T, h *harness.Harness, order app.Order) *plan.Plan {
+func mustPlan(t *testing.T, h *harness.Harness, order app.Submission) *plan.Plan {
 	t.Helper()
-	p, err := h.Service.Plan(t.Context(), order)
+	p, err := h.App.MakePlan(t.Context(), access.Operator, order)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return p
+	return p.Object
 }
 
 func cited(t *testing.T, p *plan.Plan, kind evidence.Type) plan.Citation {
@@ -136,7 +137,7 @@ func TestEqualRequestsAtOnceShareTheirCalls(t *testing.T) {
 		order, once := tpuJob(""), sync.OnceFunc(located.Done)
 		order.Progress = func(int, int) { once() }
 		group.Go(func() {
-			if p, err := h.Service.Plan(t.Context(), order); err != nil || !p.Viable() {
+			if p, err := h.App.MakePlan(t.Context(), access.Operator, order); err != nil || !p.Object.Viable() {
 				t.Errorf("no viable plan: %v", err)
 			}
 		})
@@ -180,10 +181,10 @@ func TestACallerThatGivesUpLeavesNothingStored(t *testing.T) {
 		}
 	}
 	h := harness.New(t, scenario)
-	if _, err := h.Service.Plan(ctx, tpuJob("")); !errors.Is(err, context.Canceled) {
+	if _, err := h.App.MakePlan(ctx, access.Operator, tpuJob("")); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	if page, err := h.Service.Store.Records(t.Context(), store.RecordFilter{}); err != nil || len(page.Items) > 0 {
+	if page, err := h.Store.Records(t.Context(), store.RecordFilter{}); err != nil || len(page.Items) > 0 {
 		t.Errorf("%d records are stored (%v)", len(page.Items), err)
 	}
 }
@@ -193,11 +194,14 @@ func TestARequestThatWaitedItsTurnSharesWhatArrivedMeanwhile(t *testing.T) {
 	scenario := simulator.Demo()
 	movingClock(scenario)
 	h := harness.New(t, scenario)
-	waiting := tpuJob("")
-	waiting.Received = time.Now()
+	waiting, done, err := h.App.Admit(t.Context(), access.Operator)
+	mustSucceed(t, err)
+	defer done()
 	mustPlan(t, h, tpuJob(""))
 	before := h.Cloud.Count()
-	if mustPlan(t, h, waiting); h.Cloud.Count() != before {
+	_, err = h.App.MakePlan(waiting, access.Operator, tpuJob(""))
+	mustSucceed(t, err)
+	if h.Cloud.Count() != before {
 		t.Errorf("it made %d calls of its own", h.Cloud.Count()-before)
 	}
 }

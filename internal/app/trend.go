@@ -8,11 +8,11 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/times"
@@ -28,21 +28,14 @@ const (
 	MaxTrendRecords = 1000
 )
 
-// TrendFilter selects the evidence of a trend. Only MachineType is needed.
-type TrendFilter struct {
-	MachineType     string
-	Project, Region string
-	// Since is included and Until is not.
-	Since, Until time.Time
-	// Visible, unless nil, hides each record whose plan read a project outside it.
-	Visible []string
-}
-
-// Trend reads stored evidence, and asks Google nothing. Bad input is an input.Faults.
-func (s *Service) Trend(ctx context.Context, f TrendFilter) (*trend.Trend, error) {
-	t := &trend.Trend{MachineType: strings.ToLower(f.MachineType), Origin: s.origin, Series: []trend.Series{}}
-	t.Until = cmp.Or(f.Until, s.Now().Add(time.Second))
-	t.Since = cmp.Or(f.Since, t.Until.Add(-DefaultTrendSpan))
+// Trend reads the stored evidence that the caller may, and asks Google nothing.
+func (a *App) Trend(ctx context.Context, caller access.Caller, f TrendFilter) (*trend.Trend, error) {
+	if err := caller.NeedSomewhere(access.Read); err != nil {
+		return nil, err
+	}
+	t := &trend.Trend{MachineType: lower(f.MachineType), Origin: a.origin, Series: []trend.Series{}}
+	t.Until = cmp.Or(orZero(f.Until), a.Now().Add(time.Second))
+	t.Since = cmp.Or(orZero(f.Since), t.Until.Add(-DefaultTrendSpan))
 	if err := checkTrend(t.MachineType, f.Region); err != nil {
 		return nil, err
 	}
@@ -52,10 +45,10 @@ func (s *Service) Trend(ctx context.Context, f TrendFilter) (*trend.Trend, error
 		add func(evidence.Record) error
 	}{{evidence.Capacity, points.addSignals}, {evidence.Calendar, points.addWindows}} {
 		filter := store.RecordFilter{
-			Type: source.of, Origin: s.origin, MachineType: t.MachineType, Project: f.Project, Region: plan.Location(f.Region),
-			Since: t.Since, Until: t.Until, Visible: f.Visible, PageSize: store.MaxPageSize,
+			Type: source.of, Origin: a.origin, MachineType: t.MachineType, Project: projectID(f.Project), Region: plan.Location(f.Region),
+			Since: t.Since, Until: t.Until, Visible: caller.Projects(access.Read), PageSize: store.MaxPageSize,
 		}
-		cut, err := s.readNewest(ctx, filter, source.add)
+		cut, err := a.readNewest(ctx, filter, source.add)
 		if err != nil {
 			return nil, err
 		}
@@ -69,6 +62,22 @@ func (s *Service) Trend(ctx context.Context, f TrendFilter) (*trend.Trend, error
 		}
 	}
 	return t, nil
+}
+
+// MachinesProbed counts how often each machine type is in the newest records that
+// the caller may read. A plan counts once, however many regions it read.
+func (a *App) MachinesProbed(ctx context.Context, caller access.Caller) (map[string]int, error) {
+	latest, err := a.store.Records(ctx, store.RecordFilter{
+		Visible: caller.Projects(access.Read), Type: evidence.Capacity, Origin: a.origin, PageSize: store.MaxPageSize,
+	})
+	counts, seen := map[string]int{}, map[[2]string]bool{}
+	for _, r := range latest.Items {
+		if look := [2]string{r.MachineType, cmp.Or(r.PlanID, r.ID)}; !seen[look] {
+			seen[look] = true
+			counts[r.MachineType]++
+		}
+	}
+	return counts, err
 }
 
 func checkTrend(machineType, region string) error {
@@ -85,9 +94,9 @@ func checkTrend(machineType, region string) error {
 
 // readNewest passes the newest records to add. Where there are more than it may
 // read, cut is the time of the last one read.
-func (s *Service) readNewest(ctx context.Context, filter store.RecordFilter, add func(evidence.Record) error) (cut time.Time, err error) {
+func (a *App) readNewest(ctx context.Context, filter store.RecordFilter, add func(evidence.Record) error) (cut time.Time, err error) {
 	for range MaxTrendRecords / filter.PageSize {
-		page, err := s.Store.Records(ctx, filter)
+		page, err := a.store.Records(ctx, filter)
 		if err != nil {
 			return cut, err
 		}

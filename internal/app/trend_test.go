@@ -12,6 +12,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
@@ -34,10 +35,10 @@ func trendRequest(nodes int) plan.Request {
 }
 
 // trendLines writes each series as its question, then its points by their hour.
-func trendLines(t *testing.T, s *app.Service, f app.TrendFilter) (lines []string) {
+func trendLines(t *testing.T, s *app.App, caller access.Caller, f app.TrendFilter) (lines []string) {
 	t.Helper()
 	f.MachineType = strings.ToUpper(trendMachine)
-	trend, err := s.Trend(t.Context(), f)
+	trend, err := s.Trend(t.Context(), caller, f)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,7 +79,7 @@ func TestATrendFollowsEachQuestionApart(t *testing.T) {
 			if err := h.Cloud.Set(cloud); err != nil {
 				t.Fatal(err)
 			}
-			if _, err := h.Service.Plan(t.Context(), app.Order{Request: request}); err != nil {
+			if _, err := h.App.MakePlan(t.Context(), access.Operator, app.Submission{Request: request}); err != nil {
 				t.Fatal(err)
 			}
 			hour.Add(1)
@@ -105,17 +106,18 @@ func TestATrendFollowsEachQuestionApart(t *testing.T) {
 			"2 nodes, spot for 0h: 4=0.5",
 		}
 		for name, test := range map[string]struct {
+			caller access.Caller
 			filter app.TrendFilter
 			want   []string
 		}{
-			"reuse is no new point, a failure is unknown, and a plan that read a hidden project is left out": {app.TrendFilter{Visible: []string{"acme-ml"}}, own},
-			"a span of time":  {app.TrendFilter{Since: trendStart.Add(4 * time.Hour), Until: trendStart.Add(5 * time.Hour), Region: "US-Central1"}, own[3:]},
-			"all projects":    {app.TrendFilter{Since: trendStart.Add(5 * time.Hour)}, []string{"2 nodes, calendar for 24h: 5=day 7", "2 nodes, flex_start for 12h: 5=360s", "2 nodes, spot for 0h: 5=0.5"}},
-			"no project":      {app.TrendFilter{Visible: []string{}}, nil},
-			"another project": {app.TrendFilter{Project: "other"}, nil},
-			"another region":  {app.TrendFilter{Region: "europe-west4"}, nil},
+			"reuse is no new point, a failure is unknown, and a plan that read a hidden project is left out": {callerWith(t, access.Reviewer, "acme-ml"), app.TrendFilter{}, own},
+			"a span of time":              {access.Operator, app.TrendFilter{Since: new(trendStart.Add(4 * time.Hour)), Until: new(trendStart.Add(5 * time.Hour)), Region: "US-Central1"}, own[3:]},
+			"all projects":                {access.Operator, app.TrendFilter{Since: new(trendStart.Add(5 * time.Hour))}, []string{"2 nodes, calendar for 24h: 5=day 7", "2 nodes, flex_start for 12h: 5=360s", "2 nodes, spot for 0h: 5=0.5"}},
+			"a caller of another project": {callerWith(t, access.Reviewer, "other"), app.TrendFilter{}, nil},
+			"another project":             {access.Operator, app.TrendFilter{Project: "other"}, nil},
+			"another region":              {access.Operator, app.TrendFilter{Region: "europe-west4"}, nil},
 		} {
-			if diff := cmp.Diff(test.want, trendLines(t, h.Service, test.filter)); diff != "" {
+			if diff := cmp.Diff(test.want, trendLines(t, h.App, test.caller, test.filter)); diff != "" {
 				t.Errorf("%s (-want +got):\n%s", name, diff)
 			}
 		}
@@ -123,19 +125,19 @@ func TestATrendFollowsEachQuestionApart(t *testing.T) {
 }
 
 // hourlyRecords stores one probe of four zones again for each of some past hours.
-func hourlyRecords(tb testing.TB, s *app.Service, hours int) {
+func hourlyRecords(tb testing.TB, s *app.App, hours int) {
 	tb.Helper()
 	request := trendRequest(1)
 	request.Locations = []string{"us-central1"}
-	probe, err := s.Probe(tb.Context(), planner.CapacityProbe, app.Order{Request: request})
+	probe, err := s.Probe(tb.Context(), access.Operator, planner.CapacityProbe, app.Submission{Request: request})
 	if err != nil {
 		tb.Fatal(err)
 	}
-	records := slices.Repeat([]evidence.Record{probe}, hours)
+	records := slices.Repeat([]evidence.Record{probe.Object}, hours)
 	for i := range records {
-		records[i].ID, records[i].ObservedAt = app.NewID(), probe.ObservedAt.Add(-time.Duration(i+1)*time.Hour)
+		records[i].ID, records[i].ObservedAt = app.NewID(), probe.Object.ObservedAt.Add(-time.Duration(i+1)*time.Hour)
 	}
-	if err := s.Store.SaveRecords(tb.Context(), records...); err != nil {
+	if err := app.StoreOf(s).SaveRecords(tb.Context(), records...); err != nil {
 		tb.Fatal(err)
 	}
 }
@@ -144,9 +146,9 @@ func TestATrendSaysWhereItWasCut(t *testing.T) {
 	t.Parallel()
 	cloud := simulator.Demo()
 	cloud.Now = func() time.Time { return trendStart }
-	s := harness.New(t, cloud).Service
+	s := harness.New(t, cloud).App
 	hourlyRecords(t, s, app.MaxTrendRecords)
-	trend, err := s.Trend(t.Context(), app.TrendFilter{MachineType: trendMachine, Since: trendStart.Add(-365 * times.Day)})
+	trend, err := s.Trend(t.Context(), access.Operator, app.TrendFilter{MachineType: trendMachine, Since: new(trendStart.Add(-365 * times.Day))})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -154,7 +156,7 @@ func TestATrendSaysWhereItWasCut(t *testing.T) {
 	if points := trend.Series[0].Points; !trend.Truncated || !trend.Since.Equal(want) || len(points) != app.MaxTrendRecords {
 		t.Errorf("truncated %t since %s with %d points, want since %s", trend.Truncated, trend.Since, len(points), want)
 	}
-	if _, err := s.Trend(t.Context(), app.TrendFilter{MachineType: "h100", Region: "us-central1-a"}); err == nil || !strings.Contains(err.Error(), "machineType") || !strings.Contains(err.Error(), "want a region") {
+	if _, err := s.Trend(t.Context(), access.Operator, app.TrendFilter{MachineType: "h100", Region: "us-central1-a"}); err == nil || !strings.Contains(err.Error(), "machineType") || !strings.Contains(err.Error(), "want a region") {
 		t.Errorf("bad input gives %v", err)
 	}
 }
@@ -162,10 +164,10 @@ func TestATrendSaysWhereItWasCut(t *testing.T) {
 func BenchmarkTrend(b *testing.B) {
 	for _, stored := range []int{100, app.MaxTrendRecords, 10 * app.MaxTrendRecords} {
 		b.Run(fmt.Sprint(stored, " records"), func(b *testing.B) {
-			s := harness.New(b, simulator.Demo()).Service
+			s := harness.New(b, simulator.Demo()).App
 			hourlyRecords(b, s, stored)
 			for b.Loop() {
-				if _, err := s.Trend(b.Context(), app.TrendFilter{MachineType: trendMachine, Since: time.Unix(0, 0)}); err != nil {
+				if _, err := s.Trend(b.Context(), access.Operator, app.TrendFilter{MachineType: trendMachine, Since: new(time.Unix(0, 0))}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -12,6 +12,7 @@ import (
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/evidence/bundle"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
@@ -30,13 +31,13 @@ func mustSucceed(t testing.TB, err error) {
 	}
 }
 
-func sealPlan(t testing.TB, s *app.Service, request string) *plan.Plan {
+func sealPlan(t testing.TB, s *app.App, request string) *plan.Plan {
 	t.Helper()
-	var order app.Order
+	var order app.Submission
 	order.Faults = yamldoc.Decode([]byte(request), &order.Request)
-	p, err := s.Plan(t.Context(), order)
+	p, err := s.MakePlan(t.Context(), access.Operator, order)
 	mustSucceed(t, err)
-	return p
+	return p.Object
 }
 
 func exportBundle(t testing.TB, s *store.Store, planID string) (file, keys []byte) {
@@ -78,12 +79,12 @@ func verifyForged(t *testing.T, from *store.Store, planID string, edit func(*for
 }
 
 func TestAResignedBundleFailsOnReplay(t *testing.T) {
-	s := harness.New(t, simulator.Demo()).Service
+	s := harness.New(t, simulator.Demo()).App
 	p := sealPlan(t, s, twoZoneJob)
 	if len(p.Windows) < 2 {
 		t.Fatalf("the plan has %d windows to rank, want 2", len(p.Windows))
 	}
-	if v, err := verifyForged(t, s.Store, p.ID, func(*forgery) {}); err != nil || !v.Replayed || v.Records != len(p.Evidence) {
+	if v, err := verifyForged(t, app.StoreOf(s), p.ID, func(*forgery) {}); err != nil || !v.Replayed || v.Records != len(p.Evidence) {
 		t.Fatalf("signed again unchanged: %+v, %v", v, err)
 	}
 	inInput := func(from, to string) func(*forgery) {
@@ -116,7 +117,7 @@ func TestAResignedBundleFailsOnReplay(t *testing.T) {
 		"a request that is refused": {inInput(`"nodes":64`, `"nodes":-1`), bundle.ReplayFailed, "shape.nodes"},
 		"an input with a stowaway":  {inInput(`"request"`, `"approved":true,"request"`), bundle.ReplayFailed, ""},
 	} {
-		_, err := verifyForged(t, s.Store, p.ID, test.edit)
+		_, err := verifyForged(t, app.StoreOf(s), p.ID, test.edit)
 		if fault, ok := errors.AsType[*bundle.Fault](err); !ok || fault.Reason != test.want || !strings.Contains(fault.Message, test.naming) {
 			t.Errorf("%s: got %v, want %s naming %q", name, err, test.want, test.naming)
 		}
@@ -124,18 +125,18 @@ func TestAResignedBundleFailsOnReplay(t *testing.T) {
 }
 
 func TestAnotherPlannerVersionIsReplayedToo(t *testing.T) {
-	s := harness.New(t, simulator.Demo()).Service
+	s := harness.New(t, simulator.Demo()).App
 	id := sealPlan(t, s, twoZoneJob).ID
 	another := func(f *forgery) { f.plan.PlannerVersion, f.plan.PlannerBuild = "another", "5ca1ab1e" }
 
-	if v, err := verifyForged(t, s.Store, id, another); err != nil || !v.Replayed || v.Difference != "" {
+	if v, err := verifyForged(t, app.StoreOf(s), id, another); err != nil || !v.Replayed || v.Difference != "" {
 		t.Errorf("with the same result: got %+v, %v", v, err)
 	}
-	v, err := verifyForged(t, s.Store, id, func(f *forgery) { another(f); f.plan.Recommendation.Path = catalog.Spot })
+	v, err := verifyForged(t, app.StoreOf(s), id, func(f *forgery) { another(f); f.plan.Recommendation.Path = catalog.Spot })
 	if err != nil || v.Replayed || v.Plan.PlannerBuild != "5ca1ab1e" || !strings.HasPrefix(v.Difference, "plan.recommendation.path") {
 		t.Errorf("with another result: got %+v, %v", v, err)
 	}
-	if v, err := verifyForged(t, s.Store, id, func(f *forgery) { f.plan.PlannerBuild = "5ca1ab1e" }); err != nil || !v.Replayed {
+	if v, err := verifyForged(t, app.StoreOf(s), id, func(f *forgery) { f.plan.PlannerBuild = "5ca1ab1e" }); err != nil || !v.Replayed {
 		t.Errorf("from another build of this version: got %+v, %v", v, err)
 	}
 }
@@ -174,8 +175,8 @@ func eachChange(path string, value any, try func(change string, value any)) {
 }
 
 func TestNoFieldOfARealBundleGoesUnchecked(t *testing.T) {
-	s := harness.New(t, simulator.Demo()).Service
-	file, keys := exportBundle(t, s.Store, sealPlan(t, s, twoZoneJob).ID)
+	s := harness.New(t, simulator.Demo()).App
+	file, keys := exportBundle(t, app.StoreOf(s), sealPlan(t, s, twoZoneJob).ID)
 	var whole any
 	mustSucceed(t, json.Unmarshal(file, &whole))
 	verify := func(value any) error {
@@ -193,8 +194,8 @@ func TestNoFieldOfARealBundleGoesUnchecked(t *testing.T) {
 }
 
 func BenchmarkVerifyEightRegions(b *testing.B) {
-	s := harness.New(b, simulator.Demo()).Service
-	file, keys := exportBundle(b, s.Store, sealPlan(b, s, `{project: acme-ml, shape: {accelerator: h100, accelerators: 32}, duration: 12h, within: 7d,
+	s := harness.New(b, simulator.Demo()).App
+	file, keys := exportBundle(b, app.StoreOf(s), sealPlan(b, s, `{project: acme-ml, shape: {accelerator: h100, accelerators: 32}, duration: 12h, within: 7d,
 locations: [us-central1, us-east4, us-east5, us-west1, us-west4, europe-west1, europe-west4, asia-southeast1]}`).ID)
 	var v app.Verification
 	for b.Loop() {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/simulator"
@@ -27,10 +28,12 @@ type step struct {
 	ago time.Duration
 	// probe is empty for a plan.
 	probe  planner.ProbeKind
-	order  app.Order
+	order  app.Submission
 	offers []simulator.Offer
 	faults []simulator.Fault
 }
+
+var author = access.Unrestricted("demo")
 
 func idOf(key string) string {
 	return uuid.NewSHA1(uuid.NameSpaceURL, []byte("obtain:demo:"+key)).String()
@@ -55,8 +58,8 @@ func Seed(ctx context.Context, options store.Options, project string, now time.T
 	defer func() { err = errors.Join(err, svc.Close()) }()
 
 	for _, s := range slices.Concat(history(), stories(now)) {
-		s.order.ID, s.order.Caller = idOf(s.key), "demo"
-		if err := s.find(ctx, svc.Store); err == nil {
+		s.order.ID = idOf(s.key)
+		if err := s.find(ctx, svc); err == nil {
 			continue
 		} else if !errors.Is(err, store.ErrNotFound) {
 			return err
@@ -75,20 +78,20 @@ func Seed(ctx context.Context, options store.Options, project string, now time.T
 	return nil
 }
 
-func (s step) find(ctx context.Context, db *store.Store) (err error) {
+func (s step) find(ctx context.Context, svc *app.App) (err error) {
 	if s.probe == "" {
-		_, err = db.PlanInput(ctx, s.order.ID)
+		_, err = svc.Plan(ctx, author, s.order.ID)
 	} else {
-		_, err = db.Record(ctx, s.order.ID)
+		_, err = svc.Record(ctx, author, s.order.ID)
 	}
 	return err
 }
 
-func (s step) make(ctx context.Context, svc *app.Service) (err error) {
+func (s step) make(ctx context.Context, svc *app.App) (err error) {
 	if s.probe == "" {
-		_, err = svc.Plan(ctx, s.order)
+		_, err = svc.MakePlan(ctx, author, s.order)
 	} else {
-		_, err = svc.Probe(ctx, s.probe, s.order)
+		_, err = svc.Probe(ctx, author, s.probe, s.order)
 	}
 	return err
 }

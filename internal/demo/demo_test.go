@@ -26,12 +26,12 @@ func TestTheDemoHasEachKindOfAnswerOnceHoweverOftenItStarts(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The harness replays every plan when the test ends.
-	db := harness.New(t, simulator.Demo(), func(o *app.Options) { o.Store = options }).Service.Store
-	before, _ := db.Checkpoint(ctx)
+	db := harness.New(t, simulator.Demo(), func(o *app.Options) { o.Store = options }).Store
+	before, _, _ := db.Latest(ctx)
 	if err := demo.Seed(ctx, options, "demo-project", now); err != nil {
 		t.Fatal(err)
 	}
-	if after, err := db.Checkpoint(ctx); err != nil || string(after) != string(before) {
+	if after, _, err := db.Latest(ctx); err != nil || string(after) != string(before) {
 		t.Errorf("another start added to the log: %v", err)
 	}
 

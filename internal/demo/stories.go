@@ -27,18 +27,18 @@ func stories(now time.Time) []step {
 	job := finetune("us-central1", "europe-west4")
 	job.Within, job.Deadline = "", times.Format(now.Add(12*times.Day).Truncate(time.Hour))
 	return []step{
-		{key: "finetune", ago: 20 * time.Hour, order: app.Order{Request: job}, offers: h100(map[string]int{"us-central1-a": 2, "us-central1-b": 0})},
-		{key: "design", ago: 5 * time.Hour, order: app.Order{Request: plan.Request{
+		{key: "finetune", ago: 20 * time.Hour, order: app.Submission{Request: job}, offers: h100(map[string]int{"us-central1-a": 2, "us-central1-b": 0})},
+		{key: "design", ago: 5 * time.Hour, order: app.Submission{Request: plan.Request{
 			Name: "research", Shape: gpus("a100", 32), Locations: []string{"us-central1"},
 		}}},
-		{key: "blocked", ago: 3 * time.Hour, order: app.Order{Request: plan.Request{
+		{key: "blocked", ago: 3 * time.Hour, order: app.Submission{Request: plan.Request{
 			Name: "ablation", Shape: gpus("a100", 32), Locations: []string{"us-west1"}, Duration: "8h", Within: "24h",
 		}}},
-		{key: "unknown", ago: 2 * time.Hour, order: app.Order{Request: plan.Request{
+		{key: "unknown", ago: 2 * time.Hour, order: app.Submission{Request: plan.Request{
 			Name: "distill", Shape: gpus("h200", 16), Locations: []string{"us-east4", "europe-west1"}, Duration: "2d", Within: "10d",
 		}}, faults: []simulator.Fault{{Kind: simulator.NotEnrolled}}},
-		{key: "finetune again", ago: time.Minute, order: app.Order{Request: job, PreviousPlanID: idOf("finetune")}},
-		{key: "window", order: app.Order{Request: plan.Request{
+		{key: "finetune again", ago: time.Minute, order: app.Submission{Request: job, PreviousPlanID: idOf("finetune")}},
+		{key: "window", order: app.Submission{Request: plan.Request{
 			Name: "pretrain", Shape: catalog.Want{Accelerator: "tpu-v5e", Nodes: new(64)},
 			Locations: []string{"us-central1-a", "europe-west4-b"}, Duration: "12h", Within: "48h",
 		}}},
@@ -60,7 +60,7 @@ func history() []step {
 		for zone, digits := range stock {
 			levels[zone] = int(digits[day] - '0')
 		}
-		s := step{ago: time.Duration(14-day) * times.Day, order: app.Order{Request: finetune("us-central1")}, offers: h100(levels)}
+		s := step{ago: time.Duration(14-day) * times.Day, order: app.Submission{Request: finetune("us-central1")}, offers: h100(levels)}
 		if day == 4 {
 			s.faults = []simulator.Fault{{Kind: simulator.Garbage, Zone: "us-central1-c"}}
 		}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql/driver"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -52,6 +53,25 @@ func (b *blob) Scan(column any) error {
 		return fmt.Errorf("%w: %v", errDamaged, err) //nolint:errorlint // Wrapped, a cut stream would pass for a lost connection.
 	}
 	return nil
+}
+
+// document is a value that is stored as JSON in a blob. To be read, it must be a pointer.
+type document struct{ value any }
+
+func (d document) Value() (driver.Value, error) {
+	data, err := json.Marshal(d.value)
+	if err != nil {
+		return nil, err
+	}
+	return blob(data).Value()
+}
+
+func (d document) Scan(column any) error {
+	var data blob
+	if err := data.Scan(column); err != nil {
+		return err
+	}
+	return json.Unmarshal(data, d.value)
 }
 
 // digests lists the bodies of some records, sorted and each once.

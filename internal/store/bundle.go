@@ -21,7 +21,7 @@ func (s *Store) Bundle(ctx context.Context, planID string) ([]byte, error) {
 		return nil, orNotFound(err, "plan", planID)
 	}
 	// Read after the plan, the checkpoint covers it. Nothing else can change.
-	signed, checkpoint, err := s.latest(ctx)
+	signed, checkpoint, err := s.Latest(ctx)
 	if err != nil {
 		return nil, err
 	}

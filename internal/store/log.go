@@ -100,8 +100,8 @@ func (s *Store) appendLeaves(ctx context.Context, tx *sql.Tx, leaves []leaf) err
 	return writeHead(ctx, tx, key, checkpoint.Log, tree)
 }
 
-// latest returns the newest checkpoint, as signed and as read.
-func (s *Store) latest(ctx context.Context) ([]byte, ledger.Checkpoint, error) {
+// Latest returns the newest checkpoint, as signed and as read.
+func (s *Store) Latest(ctx context.Context) ([]byte, ledger.Checkpoint, error) {
 	h, err := readHead(ctx, s.db, selectHead)
 	if err != nil {
 		return nil, ledger.Checkpoint{}, err
@@ -110,16 +110,10 @@ func (s *Store) latest(ctx context.Context) ([]byte, ledger.Checkpoint, error) {
 	return h.signed, checkpoint, err
 }
 
-// Checkpoint returns the newest signed checkpoint, as text.
-func (s *Store) Checkpoint(ctx context.Context) ([]byte, error) {
-	signed, _, err := s.latest(ctx)
-	return signed, err
-}
-
 // ConsistencyProof proves that the log at one size starts with the log at a
 // smaller one. A to of 0 is the present size. Bad sizes are input.Faults.
 func (s *Store) ConsistencyProof(ctx context.Context, from, to int64) (ledger.Consistency, error) {
-	_, checkpoint, err := s.latest(ctx)
+	_, checkpoint, err := s.Latest(ctx)
 	if err != nil {
 		return ledger.Consistency{}, err
 	}

@@ -2,7 +2,10 @@ package store
 
 import (
 	"cmp"
+	"context"
+	"database/sql"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -80,13 +83,45 @@ func (s span) holds(p *params, timeColumn string) string {
 	return fmt.Sprintf("(%[1]s, id) >= (%[2]s) AND (%[1]s, id) < (%[3]s)", timeColumn, p.add(s.from.at, s.from.id), p.add(s.before.at, s.before.id))
 }
 
-// equals returns a condition, after "AND", for each column that has a value.
-func equals(p *params, columnsAndValues ...[2]string) string {
+// labels are columns, each with the value that it must have, or "" for any.
+type labels []struct{ column, value string }
+
+// conditions returns one for each value, each after "AND".
+func (ls labels) conditions(p *params) string {
 	var conditions strings.Builder
-	for _, c := range columnsAndValues {
-		if c[1] != "" {
-			fmt.Fprintf(&conditions, " AND %s = %s", c[0], p.add(c[1]))
+	for _, l := range ls {
+		if l.value != "" {
+			fmt.Fprintf(&conditions, " AND %s = %s", l.column, p.add(l.value))
 		}
 	}
 	return conditions.String()
+}
+
+// readPage decodes a page of a table that has the columns created_at, id and
+// scope. source is "COLUMN FROM TABLE", and that column is JSON, read as a Column.
+func readPage[T any, Column blob | []byte](ctx context.Context, s *Store, source string, span span, visible []string, match labels) (Page[T], error) {
+	page := Page[T]{Items: []T{}}
+	scopes, err := s.visibleScopes(ctx, visible)
+	if err != nil {
+		return page, err
+	}
+	var p params
+	where := span.holds(&p, "created_at") + inScope(&p, scopes) + match.conditions(&p)
+	query := fmt.Sprintf("SELECT created_at, id, %s WHERE %s ORDER BY created_at DESC, id DESC LIMIT %d", source, where, span.size+1)
+	var last place
+	err = each(ctx, s.db, query, p, func(rows *sql.Rows) error {
+		if len(page.Items) == span.size {
+			page.NextPageToken = last.token()
+			return nil
+		}
+		var data Column
+		if err := rows.Scan(&last.at, &last.id, &data); err != nil {
+			return err
+		}
+		var item T
+		err := json.Unmarshal(data, &item)
+		page.Items = append(page.Items, item)
+		return err
+	})
+	return page, err
 }

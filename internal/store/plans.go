@@ -2,9 +2,7 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
-	"fmt"
 	"time"
 
 	"example.com/obtain/evidence/bundle"
@@ -33,23 +31,18 @@ func summarize(p *plan.Plan) plan.Summary {
 
 // Plan returns a plan, or ErrNotFound.
 func (s *Store) Plan(ctx context.Context, id string) (*plan.Plan, error) {
-	var data blob
-	if err := s.db.QueryRowContext(ctx, "SELECT plan FROM plans WHERE id = $1", text(id)).Scan(&data); err != nil {
+	p := new(plan.Plan)
+	if err := s.db.QueryRowContext(ctx, "SELECT plan FROM plans WHERE id = $1", text(id)).Scan(document{p}); err != nil {
 		return nil, orNotFound(err, "plan", id)
 	}
-	p := new(plan.Plan)
-	return p, json.Unmarshal(data, p)
+	return p, nil
 }
 
 // PlanInput returns the planner's input that was sealed with a plan, or ErrNotFound.
 func (s *Store) PlanInput(ctx context.Context, id string) (json.RawMessage, error) {
-	var data blob
-	if err := s.db.QueryRowContext(ctx, "SELECT seal FROM plans WHERE id = $1", text(id)).Scan(&data); err != nil {
-		return nil, orNotFound(err, "plan", id)
-	}
 	var seal bundle.Seal
-	err := json.Unmarshal(data, &seal)
-	return seal.Input, err
+	err := s.db.QueryRowContext(ctx, "SELECT seal FROM plans WHERE id = $1", text(id)).Scan(document{&seal})
+	return seal.Input, orNotFound(err, "plan", id)
 }
 
 // PlanFilter selects plans. A zero field selects all.
@@ -71,32 +64,12 @@ type PlanFilter struct {
 
 // Plans returns one page of plans. A bad size or token is an input.Faults.
 func (s *Store) Plans(ctx context.Context, f PlanFilter) (Page[plan.Summary], error) {
-	page := Page[plan.Summary]{Items: []plan.Summary{}}
 	span, err := newSpan(f.Since, f.Until, f.PageSize, f.PageToken)
 	if err != nil {
-		return page, err
+		return Page[plan.Summary]{}, err
 	}
-	scopes, err := s.visibleScopes(ctx, f.Visible)
-	if err != nil {
-		return page, err
-	}
-	var p params
-	where := span.holds(&p, "created_at") + inScope(&p, scopes) + equals(&p,
-		[2]string{"project", f.Project}, [2]string{"name", f.Name}, [2]string{"kind", string(f.Kind)},
-		[2]string{"verdict", string(f.Verdict)}, [2]string{"machine_type", f.MachineType}, [2]string{"previous_plan_id", f.PreviousPlanID})
-	query := fmt.Sprintf("SELECT created_at, id, summary FROM plans WHERE %s ORDER BY created_at DESC, id DESC LIMIT %d", where, span.size+1)
-	var last place
-	err = each(ctx, s.db, query, p, func(rows *sql.Rows) error {
-		if len(page.Items) == span.size {
-			page.NextPageToken = last.token()
-			return nil
-		}
-		var data []byte
-		if err := rows.Scan(&last.at, &last.id, &data); err != nil {
-			return err
-		}
-		page.Items = append(page.Items, plan.Summary{})
-		return json.Unmarshal(data, &page.Items[len(page.Items)-1])
+	return readPage[plan.Summary, []byte](ctx, s, "summary FROM plans", span, f.Visible, labels{
+		{"project", f.Project}, {"name", f.Name}, {"kind", string(f.Kind)},
+		{"verdict", string(f.Verdict)}, {"machine_type", f.MachineType}, {"previous_plan_id", f.PreviousPlanID},
 	})
-	return page, err
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -25,18 +24,14 @@ type LoggedRecord struct {
 // Record returns a record with its bodies, or ErrNotFound.
 func (s *Store) Record(ctx context.Context, id string) (LoggedRecord, error) {
 	var r LoggedRecord
-	var data blob
 	var scope string
 	err := s.db.QueryRowContext(ctx, `
 		SELECT e.record, s.scope, l.log_index FROM evidence e
 		JOIN series s ON s.id = e.series_id
 		JOIN log_entries l ON l.id = e.id AND l.kind = 'record'
-		WHERE e.id = $1`, text(id)).Scan(&data, &scope, &r.LogIndex)
+		WHERE e.id = $1`, text(id)).Scan(document{&r.Record}, &scope, &r.LogIndex)
 	if err != nil {
 		return r, orNotFound(err, "record", id)
-	}
-	if err := json.Unmarshal(data, &r.Record); err != nil {
-		return r, err
 	}
 	r.Projects = strings.Split(scope, scopeSeparator)
 	return r, s.fillBodies(ctx, r.Record)
@@ -61,15 +56,10 @@ func (s *Store) PlanRecords(ctx context.Context, planID string) ([]evidence.Reco
 }
 
 // sealedRecords returns the bytes of a plan's records, in the log's order.
-func (s *Store) sealedRecords(ctx context.Context, planID string) (sealed []blob, err error) {
-	err = each(ctx, s.db, `
+func (s *Store) sealedRecords(ctx context.Context, planID string) ([]blob, error) {
+	return column[blob](ctx, s.db, `
 		SELECT record FROM evidence e WHERE plan_id = $1
-		ORDER BY (SELECT log_index FROM log_entries l WHERE l.id = e.id AND l.kind = 'record')`,
-		[]any{planID}, func(rows *sql.Rows) error {
-			sealed = append(sealed, nil)
-			return rows.Scan(&sealed[len(sealed)-1])
-		})
-	return sealed, err
+		ORDER BY (SELECT log_index FROM log_entries l WHERE l.id = e.id AND l.kind = 'record')`, planID)
 }
 
 func decodeRecords(sealed []blob) ([]evidence.Record, error) {

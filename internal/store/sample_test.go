@@ -90,7 +90,7 @@ func publicKeys(t testing.TB, s *store.Store) ledger.Keys {
 
 func checkpoint(t testing.TB, s *store.Store) ledger.Checkpoint {
 	t.Helper()
-	signed, err := s.Checkpoint(t.Context())
+	signed, _, err := s.Latest(t.Context())
 	check(t, err)
 	c, err := publicKeys(t, s).Open(signed)
 	check(t, err)

@@ -34,7 +34,7 @@ type batch struct {
 // SavePlan stores a plan with its records and the planner's input, and seals
 // them in the log, all or nothing. also, unless nil, runs in the same
 // transaction. The error is ErrExists when the plan's id is taken.
-func (s *Store) SavePlan(ctx context.Context, p *plan.Plan, input json.RawMessage, records []evidence.Record, also func(context.Context, *sql.Tx) error) error {
+func (s *Store) SavePlan(ctx context.Context, p *plan.Plan, input json.RawMessage, records []evidence.Record, also Write) error {
 	b, err := s.newBatch(ctx, p, records)
 	if err == nil {
 		err = b.seal(p, input)
@@ -54,7 +54,7 @@ func (s *Store) SaveRecords(ctx context.Context, records ...evidence.Record) err
 }
 
 // SaveRecordsWith is SaveRecords with more work in its transaction.
-func (s *Store) SaveRecordsWith(ctx context.Context, also func(context.Context, *sql.Tx) error, records ...evidence.Record) error {
+func (s *Store) SaveRecordsWith(ctx context.Context, also Write, records ...evidence.Record) error {
 	b, err := s.newBatch(ctx, nil, records)
 	if err == nil {
 		err = s.commit(ctx, b, also)
@@ -144,7 +144,7 @@ func (b *batch) seal(p *plan.Plan, input json.RawMessage) error {
 
 // commit writes the tables in one order and takes the log's lock last, so that
 // transactions never wait for each other in a ring, and hold the lock briefly.
-func (s *Store) commit(ctx context.Context, b *batch, also func(context.Context, *sql.Tx) error) error {
+func (s *Store) commit(ctx context.Context, b *batch, also Write) error {
 	return s.Transact(ctx, func(tx *sql.Tx) error {
 		if err := insertNew(ctx, tx, "plans ("+planColumns+", summary, seal, plan)", b.plans); err != nil {
 			return err
@@ -161,10 +161,8 @@ func (s *Store) commit(ctx context.Context, b *batch, also func(context.Context,
 		if err := insertNew(ctx, tx, "evidence (id, plan_id, series_id, observed_at, record)", b.records); err != nil {
 			return err
 		}
-		if also != nil {
-			if err := also(ctx, tx); err != nil {
-				return err
-			}
+		if err := also.Run(ctx, tx); err != nil {
+			return err
 		}
 		return s.appendLeaves(ctx, tx, b.leaves)
 	})

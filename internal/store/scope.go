@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"slices"
 	"strings"
 
@@ -22,21 +21,14 @@ func (s *Store) visibleScopes(ctx context.Context, projects []string) ([]string,
 	if projects == nil {
 		return nil, nil
 	}
-	scopes := []string{}
-	visible := map[string]bool{}
-	for _, project := range projects {
-		if !isJoint(project) {
-			scopes, visible[project] = append(scopes, project), true
-		}
-	}
-	err := each(ctx, s.db, "SELECT scope FROM joint_scopes", nil, func(rows *sql.Rows) error {
-		var scope string
-		err := rows.Scan(&scope)
-		if !slices.ContainsFunc(strings.Split(scope, scopeSeparator), func(project string) bool { return !visible[project] }) {
+	joint, err := column[string](ctx, s.db, "SELECT scope FROM joint_scopes")
+	scopes := slices.DeleteFunc(slices.Clone(projects), isJoint)
+	hidden := func(project string) bool { return !slices.Contains(projects, project) }
+	for _, scope := range joint {
+		if !slices.ContainsFunc(strings.Split(scope, scopeSeparator), hidden) {
 			scopes = append(scopes, scope)
 		}
-		return err
-	})
+	}
 	return scopes, err
 }
 

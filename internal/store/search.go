@@ -28,9 +28,9 @@ func seriesOf(r evidence.Record, p *plan.Plan) (id []byte, row []any) {
 	if p != nil {
 		scope = scopeOf(p)
 	}
-	labels := []string{scope, r.Project, string(r.Origin), string(r.Type), string(r.Status), r.Region, r.MachineType}
-	sum := sha256.Sum256([]byte(strings.Join(labels, "\x00")))
-	return sum[:16], append([]any{sum[:16]}, anys(labels)...)
+	values := []string{scope, r.Project, string(r.Origin), string(r.Type), string(r.Status), r.Region, r.MachineType}
+	sum := sha256.Sum256([]byte(strings.Join(values, "\x00")))
+	return sum[:16], append([]any{sum[:16]}, anys(values)...)
 }
 
 // RecordFilter selects records. A zero field selects all.
@@ -108,9 +108,10 @@ type recordQuery struct {
 // matches returns the conditions on a series, each after "AND".
 func (q recordQuery) matches(p *params) string {
 	f := q.filter
-	return inScope(p, q.scopes) + equals(p,
-		[2]string{"project", f.Project}, [2]string{"origin", string(f.Origin)}, [2]string{"type", string(f.Type)},
-		[2]string{"status", string(f.Status)}, [2]string{"region", f.Region}, [2]string{"machine_type", f.MachineType})
+	return inScope(p, q.scopes) + labels{
+		{"project", f.Project}, {"origin", string(f.Origin)}, {"type", string(f.Type)},
+		{"status", string(f.Status)}, {"region", f.Region}, {"machine_type", f.MachineType},
+	}.conditions(p)
 }
 
 // scanNewest looks through one plan's records, or else the newest of all. whole

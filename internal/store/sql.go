@@ -67,6 +67,17 @@ func each(ctx context.Context, q querier, query string, args []any, scan func(*s
 	return rows.Err()
 }
 
+// column returns the rows of a query of one column.
+func column[T any](ctx context.Context, q querier, query string, args ...any) (values []T, err error) {
+	err = each(ctx, q, query, args, func(rows *sql.Rows) error {
+		var value T
+		err := rows.Scan(&value)
+		values = append(values, value)
+		return err
+	})
+	return values, err
+}
+
 // lookUp runs a query of two columns that ends in "IN" for some keys, and maps
 // the first column to the second.
 func lookUp[K comparable, V any](ctx context.Context, q querier, query string, keys []K) (map[K]V, error) {
@@ -117,6 +128,30 @@ func insertNew(ctx context.Context, q querier, table string, rows [][]any) error
 		return ErrExists
 	}
 	return err
+}
+
+// changeOne takes the result of a statement, and returns ErrChanged if it found no row.
+func changeOne(result sql.Result, err error) error {
+	if err != nil {
+		return err
+	}
+	if n, err := result.RowsAffected(); err != nil || n > 0 {
+		return err
+	}
+	return ErrChanged
+}
+
+// holdTo returns ErrFull if a count is above a limit. It takes the log's lock
+// first, so that racing transactions count each other's rows.
+func (s *Store) holdTo(ctx context.Context, tx *sql.Tx, limit int, count string, args ...any) error {
+	if _, err := readHead(ctx, tx, s.lockHead); err != nil {
+		return err
+	}
+	var n int
+	if err := tx.QueryRowContext(ctx, count, args...).Scan(&n); err != nil || n <= limit {
+		return err
+	}
+	return ErrFull
 }
 
 // orNotFound turns the error of a query with no rows into ErrNotFound.

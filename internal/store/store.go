@@ -22,6 +22,8 @@ import (
 var (
 	ErrNotFound = errors.New("not found")
 	ErrExists   = errors.New("already stored")
+	ErrChanged  = errors.New("changed since it was read")
+	ErrFull     = errors.New("the limit is reached")
 )
 
 // Options say where the data is.
@@ -145,6 +147,17 @@ func (s *Store) DB() *sql.DB { return s.db }
 // IsPostgres reports whether the engine is Postgres rather than SQLite.
 func (s *Store) IsPostgres() bool { return s.dialect == goose.DialectPostgres }
 
+// Write is more work for the transaction that stores something.
+type Write func(context.Context, *sql.Tx) error
+
+// Run does nothing for a nil Write.
+func (w Write) Run(ctx context.Context, tx *sql.Tx) error {
+	if w == nil {
+		return nil
+	}
+	return w(ctx, tx)
+}
+
 // Transact runs work in a write transaction, and commits unless it fails. work
 // must reach the database through the transaction alone.
 func (s *Store) Transact(ctx context.Context, work func(*sql.Tx) error) error {
@@ -163,6 +176,11 @@ func (s *Store) Transact(ctx context.Context, work func(*sql.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+// Exclusively runs work while no other process sets up the database.
+func (s *Store) Exclusively(ctx context.Context, work func() error) error {
+	return s.exclusively(ctx, work)
 }
 
 // IsUnavailable reports whether an error means that the store cannot serve for

@@ -19,7 +19,7 @@ type Config struct {
 	// BaseURL is where people reach the server. With it, messages link to their plan.
 	BaseURL       string `json:"baseUrl"`
 	MaxPerProject int    `json:"maxPerProject"`
-	// RescueAfter is queue.Options.RescueAfter.
+	// RescueAfter is jobs.Options.RescueAfter.
 	RescueAfter time.Duration `json:"rescueAfter"`
 }
 

@@ -82,7 +82,7 @@ func (w *Watcher) deliver(ctx context.Context, job deliveryJob, attempt int) err
 	if err != nil && (final || attempt >= jobs.MaxAttempts) {
 		d.State = "failed"
 	}
-	stored := w.service.Store.Transact(ctx, func(tx *sql.Tx) error { return store.SetWatchEntry(ctx, tx, job.WatchID, d) })
+	stored := w.store.Transact(ctx, func(tx *sql.Tx) error { return store.SetDelivery(ctx, tx, job.WatchID, d) })
 	if err == nil || stored != nil {
 		return errors.Join(err, stored)
 	}
@@ -97,7 +97,7 @@ func (w *Watcher) send(ctx context.Context, job deliveryJob) error {
 	allowed := w.config.Destinations.For(job.Projects)
 	i := slices.Index(allowed.Names(), job.Delivery.Destination)
 	switch {
-	case !job.Expires.IsZero() && w.service.Now().After(job.Expires):
+	case !job.Expires.IsZero() && w.now().After(job.Expires):
 		return errExpired
 	case i < 0:
 		return errRemoved

@@ -18,7 +18,6 @@ import (
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testdb"
 	"example.com/obtain/internal/testing/watchtest"
-	"example.com/obtain/internal/watcher"
 	"example.com/obtain/watch"
 )
 
@@ -85,7 +84,8 @@ func TestADeliveryThatFailsIsShownWithTheWatch(t *testing.T) {
 	r := newRig(t, setUp{config: sendsTo(webhook("gone", gone, "acme-ml"), webhook("down", down, "acme-ml"), webhook("moved", moved, "acme-ml"))})
 	w := r.changeNow()
 	// The name now belongs to another team.
-	r.restart(sendsTo(webhook("gone", gone, "acme-ml"), webhook("down", down, "acme-ml"), webhook("moved", moved, "other")))
+	r.options.Watches = sendsTo(webhook("gone", gone, "acme-ml"), webhook("down", down, "acme-ml"), webhook("moved", moved, "other"))
+	r.App = r.another()
 	r.start()
 	for _, d := range r.runAt(0, w.ID).Deliveries {
 		if d.State != "failed" || d.Error == "" {
@@ -111,7 +111,7 @@ func TestAWatchSendsOnlyWhereAllItsProjectsMayGo(t *testing.T) {
 	}
 	var refusals []string
 	for _, name := range []string{"lab", "missing", receiver.URL} {
-		if _, err := r.Create(t.Context(), own, watcher.Order{Request: watch.Request{Destinations: []string{name}}}); faultPaths(err) != nil {
+		if _, err := create(t, r.App, own, watch.Request{Destinations: []string{name}}); faultPaths(err) != nil {
 			refusals = append(refusals, err.Error())
 		}
 	}

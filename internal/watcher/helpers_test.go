@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/jobs"
 	"example.com/obtain/internal/notify"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
@@ -30,10 +30,9 @@ const (
 // rig is a service with a watcher, on a clock that the test moves.
 type rig struct {
 	*harness.Harness
-	*watcher.Watcher
-	t     *testing.T
-	clock *watchtest.Clock
-	queue *jobs.Queue
+	t       *testing.T
+	clock   *watchtest.Clock
+	options app.Options
 }
 
 type setUp struct {
@@ -53,15 +52,18 @@ func newRig(t *testing.T, s setUp) *rig {
 		if s.service != nil {
 			s.service(o)
 		}
+		o.Watches, o.Jobs.Log = s.config, slog.New(slog.NewTextHandler(t.Output(), nil))
+		r.options = *o
 	})
-	r.restart(s.config)
 	return r
 }
 
-// restart makes a new queue and watcher, as a new process would.
-func (r *rig) restart(config watcher.Config) {
-	r.queue = jobs.New(r.Service.Store, jobs.Options{Log: slog.New(slog.NewTextHandler(r.t.Output(), nil))})
-	r.Watcher = watcher.New(r.Service, r.queue, config)
+// another opens the same database with a queue of its own, as another process would.
+func (r *rig) another() *app.App {
+	a, err := app.Open(r.t.Context(), r.options)
+	r.check(err)
+	r.t.Cleanup(func() { r.check(a.Close()) })
+	return a
 }
 
 func (r *rig) scenario(change func(*simulator.Scenario)) *simulator.Scenario {
@@ -87,7 +89,7 @@ func (r *rig) check(err error) {
 
 func (r *rig) start() (stop func()) {
 	r.t.Helper()
-	stop, err := r.queue.Start(r.t.Context())
+	stop, err := r.App.StartJobs(r.t.Context())
 	r.check(err)
 	r.t.Cleanup(stop)
 	return stop
@@ -97,21 +99,27 @@ func (r *rig) plan(text string) *plan.Plan {
 	r.t.Helper()
 	var request plan.Request
 	r.check(yamldoc.Decode([]byte(text), &request).Err())
-	p, err := r.Service.Plan(r.t.Context(), app.Order{Request: request})
+	p, err := r.App.MakePlan(r.t.Context(), access.Operator, app.Submission{Request: request})
 	r.check(err)
-	return p
+	return p.Object
 }
 
 func (r *rig) recheck(p *plan.Plan) *plan.Plan {
 	r.t.Helper()
-	again, err := r.Service.Recheck(r.t.Context(), p, app.Order{})
+	again, err := r.App.Recheck(r.t.Context(), access.Operator, app.Followup{PlanID: p.ID})
 	r.check(err)
-	return again
+	return again.Object.Plan
+}
+
+func create(t *testing.T, a *app.App, p *plan.Plan, request watch.Request) (*watch.Watch, error) {
+	request.PlanID = p.ID
+	made, err := a.CreateWatch(t.Context(), access.Unrestricted("ml@example.com"), app.WatchSubmission{Request: request})
+	return made.Object, err
 }
 
 func (r *rig) watch(p *plan.Plan, request watch.Request) *watch.Watch {
 	r.t.Helper()
-	w, err := r.Create(r.t.Context(), p, watcher.Order{Request: request, Caller: "ml@example.com"})
+	w, err := create(r.t, r.App, p, request)
 	r.check(err)
 	return w
 }
@@ -123,12 +131,12 @@ func (r *rig) await(id string, wanted func(*watch.Watch) bool) (w *watch.Watch) 
 	r.t.Helper()
 	watchtest.Await(r.t, "the watch", func() bool {
 		var err error
-		w, err = r.Get(r.t.Context(), id)
+		w, err = r.App.Watch(r.t.Context(), access.Operator, id)
 		r.check(err)
 		if wanted(w) {
 			return true
 		}
-		watchtest.Hurry(r.t, r.Service.Store)
+		watchtest.Hurry(r.t, r.Store)
 		return false
 	})
 	return w

@@ -9,7 +9,6 @@ import (
 
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/testing/watchtest"
-	"example.com/obtain/internal/watcher"
 	"example.com/obtain/plan"
 	"example.com/obtain/watch"
 )
@@ -55,7 +54,7 @@ func TestSchedules(t *testing.T) {
 			wantFaults: []string{"until", "every", "destinations[0]"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w, err := r.Create(t.Context(), c.plan, watcher.Order{Request: c.request})
+			w, err := create(t, r.App, c.plan, c.request)
 			if diff := cmp.Diff(c.wantFaults, faultPaths(err)); diff != "" || (err == nil) != (c.wantFaults == nil) {
 				t.Fatalf("%v (-want +got):\n%s", err, diff)
 			} else if err != nil {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/jobs"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
@@ -27,7 +27,7 @@ func (stepJob) Kind() string { return "watch" }
 
 func (w *Watcher) addStep(ctx context.Context, tx *sql.Tx, c *watch.Course) error {
 	at := c.NextStep()
-	if !at.After(w.service.Now()) {
+	if !at.After(w.now()) {
 		at = time.Time{}
 	}
 	return w.queue.Add(ctx, tx, stepJob{c.ID, c.Memory.Revision}, at)
@@ -38,11 +38,11 @@ func (w *Watcher) step(ctx context.Context, job stepJob, attempt int) error {
 	if err != nil || c.Memory.Revision != job.Revision {
 		return err
 	}
-	switch now := w.service.Now(); {
+	switch now := w.now(); {
 	case now.Before(c.NextStep()): // The database's clock is ahead of this server's.
 		return jobs.PutOff(c.NextStep().Sub(now))
 	case c.NextRunAt.IsZero() || now.Before(c.NextRunAt):
-		err = w.service.Store.Transact(ctx, func(tx *sql.Tx) error { return w.advance(ctx, tx, c, nil) })
+		err = w.store.Transact(ctx, func(tx *sql.Tx) error { return w.advance(ctx, tx, c, nil) })
 	default:
 		err = w.run(ctx, c, attempt)
 	}
@@ -54,52 +54,48 @@ func (w *Watcher) step(ctx context.Context, job stepJob, attempt int) error {
 
 // run plans again. A run that can make no plan is stored too, and the watch goes on.
 func (w *Watcher) run(ctx context.Context, c *watch.Course, attempt int) error {
-	first, err := w.service.Store.Plan(ctx, c.PlanID)
+	first, err := w.store.Plan(ctx, c.PlanID)
 	if err != nil {
 		return err
 	}
-	run := c.BeginRun(w.service.Now())
-	record := func(tx *sql.Tx) error { return w.advance(ctx, tx, c, &run) }
-	// The watch is not ended, since a grant may have been dropped by mistake.
-	if w.MayRun != nil && !w.MayRun(c) && !w.service.TooLate(first) {
-		run.Fail(c.Caller + ", who made this watch, may no longer plan in its projects; restore the role, or make a new watch")
-		return w.service.Store.Transact(ctx, record)
-	}
-	id := uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "%s/%d", c.ID, run.Number)).String()
+	run := c.BeginRun(w.now())
 	err = jobs.TryPlanning(attempt, func() error {
-		_, err := w.service.Recheck(ctx, first, app.Order{ID: id, Caller: c.Caller, Patient: true, Also: func(ctx context.Context, tx *sql.Tx, p *plan.Plan) error {
-			c.Learn(&run, p)
-			return w.advance(ctx, tx, c, &run)
-		}})
-		return err
+		return w.recheck(ctx, Recheck{
+			Plan: first, Owner: access.Identity{Name: c.Caller, Memberships: c.Memory.Memberships},
+			NewID: uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "%s/%d", c.ID, run.Number)).String(),
+			WithPlan: func(ctx context.Context, tx *sql.Tx, p *plan.Plan) error {
+				c.Learn(&run, p)
+				return w.advance(ctx, tx, c, &run)
+			},
+		})
 	})
 	gaveUp, ok := errors.AsType[*jobs.GaveUpError](err)
 	switch {
 	case !ok:
 		return err
-	case w.service.TooLate(first):
+	case TooLate(first, w.now()):
 		c.Expire(&run, first.MustStartBy)
 	default:
 		run.Fail(gaveUp.Error())
 	}
-	return w.service.Store.Transact(ctx, record)
+	return w.store.Transact(ctx, func(tx *sql.Tx) error { return w.advance(ctx, tx, c, &run) })
 }
 
 // advance stores a step, with its run unless that is nil, and queues its
 // messages and the next step.
 func (w *Watcher) advance(ctx context.Context, tx *sql.Tx, c *watch.Course, run *watch.Run) error {
-	deliveries, err := w.address(c, c.EndStep(run, w.service.Now()))
+	deliveries, err := w.address(c, c.EndStep(run, w.now()))
 	if err == nil {
 		err = update(ctx, tx, c)
 	}
 	if err == nil && run != nil {
-		err = store.SetWatchEntry(ctx, tx, c.ID, run)
+		err = store.SetRun(ctx, tx, c.ID, *run)
 	}
 	if err != nil {
 		return err
 	}
 	for _, job := range deliveries {
-		if err := store.SetWatchEntry(ctx, tx, c.ID, job.Delivery); err != nil {
+		if err := store.SetDelivery(ctx, tx, c.ID, job.Delivery); err != nil {
 			return err
 		}
 		if err := w.queue.Add(ctx, tx, job, time.Time{}); err != nil {

@@ -3,18 +3,17 @@
 // A watch moves in steps, each a job in the queue. One transaction stores a
 // step's plan, its run, its messages and the job of the next step, and fails if
 // the watch has changed meanwhile. So a step may be attempted twice, by any
-// server, and is stored once. Callers check access to a plan's projects first.
+// server, and is stored once. Package app checks access, and makes the plans.
 package watcher
 
 import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
-	"slices"
+	"time"
 
-	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/jobs"
 	"example.com/obtain/internal/store"
@@ -22,37 +21,45 @@ import (
 	"example.com/obtain/watch"
 )
 
-// Watcher keeps the watches of one service. It is safe for concurrent use.
+// Watcher keeps the watches of one store. It is safe for concurrent use.
 type Watcher struct {
-	// MayRun, unless nil, is asked before each run whether the watch's caller
-	// still has the access. Set it before the queue is started.
-	MayRun func(*watch.Course) bool
-
-	service *app.Service
+	store   *store.Store
 	queue   *jobs.Queue
 	config  Config
+	now     func() time.Time
+	recheck func(context.Context, Recheck) error
 }
 
-// New returns a Watcher. Watches run wherever such a queue is started.
-func New(svc *app.Service, q *jobs.Queue, config Config) *Watcher {
-	w := &Watcher{service: svc, queue: q, config: config}
+// Recheck asks for the plan of one run.
+type Recheck struct {
+	Plan  *plan.Plan
+	Owner access.Identity
+	// NewID is for the new plan. It is the same at each attempt.
+	NewID string
+	// WithPlan must run in the transaction that stores that plan.
+	WithPlan func(context.Context, *sql.Tx, *plan.Plan) error
+}
+
+// New returns a Watcher. Watches run wherever the queue is started. When recheck
+// returns an input.Faults, the run fails with those words and is not tried again.
+func New(db *store.Store, q *jobs.Queue, config Config, now func() time.Time, recheck func(context.Context, Recheck) error) *Watcher {
+	w := &Watcher{store: db, queue: q, config: config, now: now, recheck: recheck}
 	jobs.Handle(q, w.step)
 	jobs.Handle(q, w.deliver)
 	return w
 }
 
-// Order is a request with all that its caller adds.
-type Order struct {
+// TooLate reports whether a plan's job can no longer meet its deadline.
+func TooLate(p *plan.Plan, now time.Time) bool { return p.Kind == plan.Job && now.After(p.MustStartBy) }
+
+// Draft is a watch that is yet to be checked and stored.
+type Draft struct {
+	ID      string
+	Plan    *plan.Plan
+	Owner   access.Identity
 	Request watch.Request
-	// Faults were found in reading the request, and are reported with the others.
+	// Faults were found earlier, and are reported with those of the schedule.
 	Faults input.Faults
-	Caller string
-	// Memberships are the caller's, and are kept for MayRun.
-	Memberships []string
-	// ID is that of the watch to make; empty means a new one.
-	ID string
-	// Also, unless nil, runs in the transaction that stores the watch.
-	Also func(context.Context, *sql.Tx) error
 }
 
 // Destinations names those that a watch of the plan may send to.
@@ -60,33 +67,31 @@ func (w *Watcher) Destinations(p *plan.Plan) []string {
 	return w.config.Destinations.For(p.Projects()).Names()
 }
 
-// Create starts watching a plan. Bad input is an input.Faults.
-func (w *Watcher) Create(ctx context.Context, p *plan.Plan, order Order) (*watch.Watch, error) {
-	faults := slices.Concat(order.Faults, w.service.CanRecheck(p))
-	c, more := watch.Begin(p, order.Request, w.Destinations(p), w.service.Now())
-	if !w.service.TooLate(p) {
-		faults.Merge(more)
+// Create starts watching a plan, and runs also in the same transaction. Bad
+// input is an input.Faults.
+func (w *Watcher) Create(ctx context.Context, d Draft, also store.Write) (*watch.Watch, error) {
+	now := w.now()
+	c, faults := watch.Begin(d.Plan, d.Request, w.Destinations(d.Plan), now)
+	// Where the latest start has passed, that is named, and not the schedule's faults that follow from it.
+	if len(d.Faults) == 0 || !TooLate(d.Plan, now) {
+		d.Faults.Merge(faults)
 	}
-	if len(faults) > 0 {
-		return nil, faults
+	if len(d.Faults) > 0 {
+		return nil, d.Faults
 	}
-	c.ID, c.Caller, c.Memory.Memberships = cmp.Or(order.ID, app.NewID()), order.Caller, order.Memberships
+	c.ID, c.Caller, c.Memory.Memberships = d.ID, d.Owner.Name, d.Owner.Memberships
 	if err := w.queue.Prepare(ctx); err != nil {
 		return nil, err
 	}
 	limit := cmp.Or(w.config.MaxPerProject, DefaultMaxPerProject)
-	err := w.service.Store.Transact(ctx, func(tx *sql.Tx) error {
-		row, err := rowOf(c)
-		if err == nil && order.Also != nil {
-			err = order.Also(ctx, tx)
+	err := w.store.Transact(ctx, func(tx *sql.Tx) error {
+		if err := also.Run(ctx, tx); err != nil {
+			return err
 		}
-		if err == nil {
-			err = w.addStep(ctx, tx, c)
+		if err := w.addStep(ctx, tx, c); err != nil {
+			return err
 		}
-		if err == nil {
-			err = w.service.Store.AddWatch(ctx, tx, row, limit)
-		}
-		return err
+		return w.store.AddWatch(ctx, tx, c.Summary, c.Memory, limit)
 	})
 	if errors.Is(err, store.ErrFull) {
 		return nil, input.Bad("planId", "its project has reached the limit of %d active watches; cancel some", limit)
@@ -102,21 +107,12 @@ func (w *Watcher) Get(ctx context.Context, id string) (*watch.Watch, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := &watch.Watch{Summary: c.Summary}
-	if found.Runs, err = store.WatchEntries[watch.Run](ctx, w.service.Store, id); err != nil {
-		return nil, err
-	}
-	if found.Deliveries, err = store.WatchEntries[watch.Delivery](ctx, w.service.Store, id); err != nil {
+	runs, deliveries, err := w.store.WatchHistory(ctx, id)
+	if err != nil {
 		return nil, err
 	}
 	// A step may have been stored between the reads.
-	found.Runs, found.Deliveries = found.Runs[:c.RunCount], found.Deliveries[:c.Memory.Deliveries]
-	return found, nil
-}
-
-// List returns one page of watches, newest first.
-func (w *Watcher) List(ctx context.Context, filter store.WatchFilter) (store.Page[watch.Summary], error) {
-	return store.Watches[watch.Summary](ctx, w.service.Store, filter)
+	return &watch.Watch{Summary: c.Summary, Runs: runs[:c.RunCount], Deliveries: deliveries[:c.Memory.Deliveries]}, nil
 }
 
 // Cancel stops a watch, and a run under way is not stored. A watch that is not
@@ -125,7 +121,7 @@ func (w *Watcher) Cancel(ctx context.Context, id string) (*watch.Watch, error) {
 	c, err := w.load(ctx, id)
 	if err == nil && c.State == watch.Active {
 		c.Cancel()
-		err = w.service.Store.Transact(ctx, func(tx *sql.Tx) error { return update(ctx, tx, c) })
+		err = w.store.Transact(ctx, func(tx *sql.Tx) error { return update(ctx, tx, c) })
 	}
 	if errors.Is(err, store.ErrChanged) {
 		return w.Cancel(ctx, id)
@@ -136,28 +132,12 @@ func (w *Watcher) Cancel(ctx context.Context, id string) (*watch.Watch, error) {
 }
 
 func (w *Watcher) load(ctx context.Context, id string) (*watch.Course, error) {
-	document, memory, err := w.service.Store.Watch(ctx, id)
-	if err != nil {
-		return nil, err
-	}
 	c := new(watch.Course)
-	return c, errors.Join(json.Unmarshal(document, &c.Summary), json.Unmarshal(memory, &c.Memory))
-}
-
-func rowOf(c *watch.Course) (row store.WatchRow, err error) {
-	row = store.WatchRow{ID: c.ID, CreatedAt: c.CreatedAt, Projects: c.Projects, PlanID: c.PlanID, State: string(c.State), Revision: c.Memory.Revision}
-	if row.Document, err = json.Marshal(c.Summary); err == nil {
-		row.Memory, err = json.Marshal(c.Memory)
-	}
-	return row, err
+	return c, w.store.Watch(ctx, id, &c.Summary, &c.Memory)
 }
 
 // update stores the next revision, or returns store.ErrChanged.
 func update(ctx context.Context, tx *sql.Tx, c *watch.Course) error {
 	c.Memory.Revision++
-	row, err := rowOf(c)
-	if err != nil {
-		return err
-	}
-	return row.Update(ctx, tx)
+	return store.UpdateWatch(ctx, tx, c.Summary, c.Memory, c.Memory.Revision)
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
-	"example.com/obtain/internal/jobs"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testdb"
@@ -25,7 +25,7 @@ import (
 
 func (r *rig) rechecksOf(p *plan.Plan) int {
 	r.t.Helper()
-	page, err := r.Service.Store.Plans(r.t.Context(), store.PlanFilter{PreviousPlanID: p.ID})
+	page, err := r.Store.Plans(r.t.Context(), store.PlanFilter{PreviousPlanID: p.ID})
 	r.check(err)
 	return len(page.Items)
 }
@@ -35,7 +35,7 @@ func (r *rig) awaitIdle() {
 	r.t.Helper()
 	watchtest.Await(r.t, "the queue to empty", func() bool {
 		var open int
-		r.check(r.Service.Store.DB().QueryRowContext(r.t.Context(), "SELECT count(*) FROM river_job WHERE finalized_at IS NULL").Scan(&open))
+		r.check(r.Store.DB().QueryRowContext(r.t.Context(), "SELECT count(*) FROM river_job WHERE finalized_at IS NULL").Scan(&open))
 		return open == 0
 	})
 }
@@ -91,13 +91,14 @@ func TestARunAsksTheSameQuestionAndListsTheConfiguredDefaults(t *testing.T) {
 		o.Defaults = map[string]plan.Defaults{"acme-ml": {Locations: []string{first, second}, Namespace: "research", ClusterQueue: "gpus"}}
 	}})
 	original := r.plan("{shape: {accelerator: h100, nodes: 4}, duration: 12h, within: 7d, maxEvidenceAge: 1d}")
-	p, _, err := r.Service.Stockout(t.Context(), original, first, app.Order{})
+	next, err := r.App.ReportStockout(t.Context(), access.Operator, app.Followup{PlanID: original.ID}, first)
 	r.check(err)
+	p := next.Object.Plan
 	w := r.watch(p, watch.Request{At: r.at(10 * time.Minute)})
 	r.start()
 	run := r.runAt(10*time.Minute, w.ID).Runs[0]
 
-	again, err := r.Service.Store.Plan(t.Context(), run.PlanID)
+	again, err := r.Store.Plan(t.Context(), run.PlanID)
 	r.check(err)
 	type question struct {
 		Project, Caller, Previous, Shape string
@@ -131,13 +132,13 @@ func TestAWatchSurvivesARestartAndOneLateRunStandsForThoseMissed(t *testing.T) {
 		reached, release := r.hold()
 		stop := r.start()
 		r.clock.Set(time.Hour)
-		watchtest.Hurry(t, r.Service.Store)
+		watchtest.Hurry(t, r.Store)
 		<-reached
 		stop()
 		release()
 
 		r.clock.Set(210 * time.Minute)
-		r.restart(watcher.Config{})
+		r.App = r.another()
 		r.start()
 		w = r.runAt(210*time.Minute, w.ID)
 		run := w.Runs[0]
@@ -157,7 +158,7 @@ func TestARunAfterTheLatestStartSaysSoAndEndsTheWatch(t *testing.T) {
 	if run := w.Runs[0]; w.State != watch.Ended || run.PlanID != "" || !run.Late || !slices.Equal(watchtest.Gist(run.Changes), []string{"start_passed"}) {
 		t.Errorf("got %+v", w)
 	}
-	_, err := r.Create(t.Context(), p, watcher.Order{Request: watch.Request{Every: "1h"}})
+	_, err := create(t, r.App, p, watch.Request{Every: "1h"})
 	if !slices.Equal(faultPaths(err), []string{"planId"}) {
 		t.Errorf("watching it now: %v", err)
 	}
@@ -168,7 +169,7 @@ func TestARunThatCannotBeStoredIsRecordedAndTheWatchGoesOn(t *testing.T) {
 	r := newRig(t, setUp{})
 	w := r.watch(r.plan(watchtest.Job), watch.Request{Every: "1h"})
 	execute := func(statement string) {
-		_, err := r.Service.Store.DB().ExecContext(t.Context(), statement)
+		_, err := r.Store.DB().ExecContext(t.Context(), statement)
 		r.check(err)
 	}
 	execute("CREATE TRIGGER refuse BEFORE INSERT ON plans BEGIN SELECT raise(ABORT, 'private detail'); END")
@@ -189,7 +190,7 @@ func TestARunThatIsWorkedTwiceAtOnceIsStoredOnce(t *testing.T) {
 		r := newRig(t, setUp{store: o})
 		p := r.plan(watchtest.Job)
 		w := r.watch(p, watch.Request{At: r.at(0)})
-		_, err := r.Service.Store.DB().ExecContext(t.Context(),
+		_, err := r.Store.DB().ExecContext(t.Context(),
 			"INSERT INTO river_job (kind, queue, args, max_attempts) SELECT kind, queue, args, max_attempts FROM river_job")
 		r.check(err)
 		reached, release := r.hold()
@@ -212,15 +213,15 @@ func TestCancellingDropsARunUnderWay(t *testing.T) {
 		reached, release := r.hold()
 		r.start()
 		<-reached
-		_, err := r.Cancel(t.Context(), w.ID)
+		_, err := r.App.CancelWatch(t.Context(), access.Operator, w.ID)
 		r.check(err)
 		release()
 		r.awaitIdle()
-		w, err = r.Cancel(t.Context(), w.ID)
+		w, err = r.App.CancelWatch(t.Context(), access.Operator, w.ID)
 		if err != nil || w.State != watch.Cancelled || len(w.Runs) != 0 || !w.NextRunAt.IsZero() || r.rechecksOf(p) != 0 {
 			t.Errorf("got %v, %d plans and %+v", err, r.rechecksOf(p), w)
 		}
-		if _, err := r.Cancel(t.Context(), "missing\x00"); !errors.Is(err, store.ErrNotFound) {
+		if _, err := r.App.CancelWatch(t.Context(), access.Operator, "missing\x00"); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("cancelling a missing watch: %v", err)
 		}
 	})
@@ -231,8 +232,9 @@ func TestARunWaitsForTheCallBudget(t *testing.T) {
 	r := newRig(t, setUp{service: func(o *app.Options) { o.Google.CallsPerMinute, o.TimeLimit = 600, 300*time.Millisecond }})
 	var request plan.Request
 	r.check(yamldoc.Decode([]byte(watchtest.Job), &request).Err())
-	p, err := r.Service.Plan(t.Context(), app.Order{Request: request, Patient: true})
+	made, err := r.App.MakePlan(t.Context(), access.Operator, app.Submission{Request: request, Patient: true})
 	r.check(err)
+	p := made.Object
 	w := r.watch(p, watch.Request{At: r.at(0)})
 	watchtest.Await(t, "the budget to run out", func() bool {
 		return slices.ContainsFunc(r.recheck(p).Evidence, func(c plan.Citation) bool { return c.Failure.Has("throttled") })
@@ -250,20 +252,23 @@ func TestRacingCallsCannotPassTheLimitOfAProject(t *testing.T) {
 		p := r.plan(watchtest.Job)
 		var refused atomic.Int32
 		var racers sync.WaitGroup
+		ready := make(chan struct{})
 		for range 10 {
+			// Each has a queue of its own, so they also race to set up its tables.
+			own := r.another()
 			racers.Go(func() {
-				// Each has a queue of its own, so they also race to set up its tables.
-				own := watcher.New(r.Service, jobs.New(r.Service.Store, jobs.Options{}), watcher.Config{MaxPerProject: 3})
-				if _, err := own.Create(t.Context(), p, watcher.Order{}); faultPaths(err) != nil {
+				<-ready
+				if _, err := create(t, own, p, watch.Request{}); faultPaths(err) != nil {
 					refused.Add(1)
 				} else if err != nil {
 					t.Error(err)
 				}
 			})
 		}
+		close(ready)
 		racers.Wait()
 		list := func(f store.WatchFilter) store.Page[watch.Summary] {
-			page, err := r.List(t.Context(), f)
+			page, err := r.Store.Watches(t.Context(), f)
 			r.check(err)
 			return page
 		}
@@ -272,7 +277,7 @@ func TestRacingCallsCannotPassTheLimitOfAProject(t *testing.T) {
 			t.Fatalf("%d were refused, and the pages have %d and %d", refused.Load(), len(page.Items), len(rest.Items))
 		}
 		r.watch(r.plan(strings.Replace(watchtest.Job, "acme-ml", "other", 1)), watch.Request{})
-		_, err := r.Cancel(t.Context(), page.Items[0].ID)
+		_, err := r.App.CancelWatch(t.Context(), access.Operator, page.Items[0].ID)
 		r.check(err)
 		r.watch(p, watch.Request{})
 		got := []int{
@@ -290,10 +295,10 @@ func TestWhatNeverUsesTheQueueMakesNoneOfItsTables(t *testing.T) {
 	r := newRig(t, setUp{})
 	p := r.plan(watchtest.Job)
 	r.recheck(p)
-	_, err := r.List(t.Context(), store.WatchFilter{})
+	_, err := r.App.Watches(t.Context(), access.Operator, app.WatchFilter{})
 	r.check(err)
 	tables := func() (n int) {
-		r.check(r.Service.Store.DB().QueryRowContext(t.Context(), "SELECT count(*) FROM sqlite_master WHERE name LIKE 'river%'").Scan(&n))
+		r.check(r.Store.DB().QueryRowContext(t.Context(), "SELECT count(*) FROM sqlite_master WHERE name LIKE 'river%'").Scan(&n))
 		return n
 	}
 	before := tables()

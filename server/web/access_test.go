@@ -66,7 +66,7 @@ func TestEveryPageAgainstEveryRoleAndAForeignProject(t *testing.T) {
 	first := s.As("root").Plan(t, job(home))
 	for _, reads := range [][2]string{{home, ""}, {foreign, ""}, {home, foreign}} {
 		p := s.As("root").Plan(t, job(reads[0], "reservationProjects: ["+reads[1]+"]"))
-		record, err := s.Service.Store.Record(t.Context(), p.Evidence[0].ID)
+		record, err := s.Store.Record(t.Context(), p.Evidence[0].ID)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"testing"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/testing/harness"
@@ -15,7 +16,7 @@ import (
 
 // BenchmarkPages times whole requests over loopback, from SQLite.
 func BenchmarkPages(b *testing.B) {
-	svc := harness.New(b, simulator.Demo()).Service
+	svc := harness.New(b, simulator.Demo()).App
 	config := server.Config{RateLimit: server.RateLimit{RequestsPerMinute: new(1 << 30)}}
 	listener, err := server.Listen("127.0.0.1:0", config)
 	if err != nil {
@@ -28,9 +29,9 @@ func BenchmarkPages(b *testing.B) {
 	b.Cleanup(func() { <-ended })
 
 	planPage := func(request string) string {
-		var order app.Order
+		var order app.Submission
 		order.Faults = yamldoc.Decode([]byte(request), &order.Request)
-		p, err := svc.Plan(b.Context(), order)
+		p, err := svc.MakePlan(b.Context(), access.Operator, order)
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -168,7 +168,7 @@ func seriesCaption(s trend.Series) string {
 // apiURL is where the API serves the same trend.
 func (t *trendView) apiURL(f *form) string {
 	return "/v1/capacity?" + url.Values{
-		"machineType": {t.MachineType}, "project": {f.project()}, "region": {f.get("region")},
+		"machineType": {t.MachineType}, "project": {f.get("project")}, "region": {f.get("region")},
 		"since": {times.Format(t.Since)}, "until": {times.Format(t.Until)},
 	}.Encode()
 }

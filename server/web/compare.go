@@ -10,13 +10,10 @@ import (
 )
 
 func recheck(v *visit) error {
-	before, err := v.plan(v.r.PathValue("id"))
-	if err != nil {
-		return err
-	}
-	after, err := v.Service.Recheck(v.ctx(), before, app.Order{Caller: v.caller.Name})
+	before := v.r.PathValue("id")
+	after, err := v.App.Recheck(v.ctx, v.caller, app.Followup{PlanID: before})
 	if err == nil {
-		v.redirect(compareURL(before.ID, after.ID))
+		v.redirect(compareURL(before, after.ID))
 	}
 	return err
 }

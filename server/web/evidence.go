@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"example.com/obtain/evidence"
-	"example.com/obtain/evidence/ledger"
-	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/plan"
 )
 
@@ -17,12 +16,12 @@ func searchEvidence(v *visit) error {
 	if err != nil {
 		return err
 	}
-	filter := store.RecordFilter{
-		Visible: v.Visible(), Type: evidence.Type(f.lower("type")), Status: evidence.Status(f.lower("status")), Project: f.project(),
-		Region: plan.Location(f.get("region")), MachineType: f.lower("machineType"), PlanID: f.lower("planId"), PageToken: f.get("pageToken"),
+	filter := app.RecordFilter{
+		Type: evidence.Type(f.get("type")), Status: evidence.Status(f.get("status")), Project: f.get("project"),
+		Region: f.get("region"), MachineType: f.get("machineType"), PlanID: f.get("planId"), PageToken: f.get("pageToken"),
 	}
 	filter.Since, filter.Until = f.days()
-	page, err := v.Service.Store.Records(v.ctx(), filter)
+	page, err := v.App.Records(v.ctx, v.caller, filter)
 	if err := f.keep(err); err != nil {
 		return err
 	}
@@ -48,45 +47,20 @@ func showCitations(v *visit) error {
 	return v.show(http.StatusOK, citationsPage(p, chosen))
 }
 
-// record reads the record in the path for the caller.
-func (v *visit) record() (store.LoggedRecord, error) {
-	r, err := v.Service.Store.Record(v.ctx(), v.r.PathValue("id"))
-	if err != nil {
-		return r, err
-	}
-	return r, v.See(r.Projects...)
-}
-
 func showRecord(v *visit) error {
-	r, err := v.record()
+	r, err := v.App.Record(v.ctx, v.caller, v.r.PathValue("id"))
 	if err != nil {
 		return err
 	}
 	view := &recordView{LoggedRecord: r}
-	if view.checkpoint, err = v.checkpoint(); err != nil {
+	if _, view.checkpoint, err = v.App.Checkpoint(v.ctx, v.caller); err != nil {
 		return err
 	}
 	return v.show(http.StatusOK, view.page())
 }
 
-func (v *visit) checkpoint() (ledger.Checkpoint, error) {
-	signed, err := v.Service.Store.Checkpoint(v.ctx())
-	if err != nil {
-		return ledger.Checkpoint{}, err
-	}
-	public, err := v.Service.Store.VerifierKeys(v.ctx())
-	if err != nil {
-		return ledger.Checkpoint{}, err
-	}
-	keys, err := ledger.ParseKeys(public)
-	if err != nil {
-		return ledger.Checkpoint{}, err
-	}
-	return keys.Open(signed)
-}
-
 func downloadBody(v *visit) error {
-	r, err := v.record()
+	r, err := v.App.Record(v.ctx, v.caller, v.r.PathValue("id"))
 	if err != nil {
 		return err
 	}

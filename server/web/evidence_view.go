@@ -8,9 +8,9 @@ import (
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/evidence/ledger"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/store"
 )
 
 // A page shows the start of each body, until it has shown so much in all.
@@ -30,7 +30,7 @@ func evidenceFilters() []field {
 
 // recordView is a record with the log that holds it.
 type recordView struct {
-	store.LoggedRecord
+	app.LoggedRecord
 	checkpoint ledger.Checkpoint
 	// spent is how many bytes of bodies the page has shown.
 	spent int

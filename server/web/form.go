@@ -13,7 +13,6 @@ import (
 
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/times"
-	"example.com/obtain/plan"
 )
 
 // form is what someone typed, with what is wrong with it.
@@ -58,33 +57,23 @@ func asItIs[T ~string](value T) string { return string(value) }
 
 func (f *form) get(name string) string { return strings.TrimSpace(f.values.Get(name)) }
 
-func (f *form) lower(name string) string { return strings.ToLower(f.get(name)) }
-
 // document returns a text area as it was typed. Browsers send every line end as CRLF.
 func (f *form) document(name string) string {
 	return strings.ReplaceAll(f.values.Get(name), "\r\n", "\n")
 }
 
-// project reads a filter in the spellings that a request may use.
-func (f *form) project() string {
-	if id, ok := plan.ProjectID(f.get("project")); ok {
-		return id
-	}
-	return f.get("project")
-}
-
 // days reads the fields since and until, as whole days in UTC.
-func (f *form) days() (since, until time.Time) {
-	day := func(name string, offset time.Duration) time.Time {
+func (f *form) days() (since, until *time.Time) {
+	day := func(name string, offset time.Duration) *time.Time {
 		if f.get(name) == "" {
-			return time.Time{}
+			return nil
 		}
 		t, err := time.Parse(time.DateOnly, f.get(name))
 		if err != nil {
 			f.faults.Add(name, "want a date, such as 2027-03-01")
-			return time.Time{}
+			return nil
 		}
-		return t.Add(offset)
+		return new(t.Add(offset))
 	}
 	return day("since", 0), day("until", times.Day)
 }

@@ -56,7 +56,7 @@ func startDemo(t *testing.T) (*testserver.Server, map[string]string) {
 		t.Fatal(err)
 	}
 	s := testserver.Start(t, testserver.Options{Store: options})
-	plans, err := s.Service.Store.Plans(t.Context(), store.PlanFilter{})
+	plans, err := s.Store.Plans(t.Context(), store.PlanFilter{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -165,7 +165,7 @@ func layout(title string, origin evidence.Origin) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if origin == evidence.Simulated || origin == "" && v.Service.Origin() == evidence.Simulated {
+		if origin == evidence.Simulated || origin == "" && v.App.Origin() == evidence.Simulated {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p class=\"simulated\" role=\"note\"><strong>Simulated.</strong> These plans and records come from a simulated cloud, and say nothing about a real project.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

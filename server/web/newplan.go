@@ -10,9 +10,8 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/store"
-	"example.com/obtain/plan"
 )
 
 const recentPlans = 6
@@ -40,24 +39,13 @@ func home(v *visit) error {
 		f = formOf(request)
 	}
 	if f.get("project") == "" {
-		f.values.Set("project", v.usualProject())
+		f.values.Set("project", v.App.UsualProject(v.caller))
 	}
 	return v.showForm(f)
 }
 
-// usualProject is the caller's only project, or the server's default if they may plan in it.
-func (v *visit) usualProject() string {
-	if own := v.caller.Projects(access.Plan); len(own) == 1 {
-		return own[0]
-	}
-	if project := v.Service.Projects(plan.Request{})[0]; v.caller.Can(access.Plan, project) {
-		return project
-	}
-	return ""
-}
-
 func (v *visit) showForm(f *form) error {
-	recent, err := v.Service.Store.Plans(v.ctx(), store.PlanFilter{Visible: v.Visible(), PageSize: recentPlans})
+	recent, err := v.App.Plans(v.ctx, v.caller, app.PlanFilter{PageSize: new(recentPlans)})
 	if err != nil {
 		return err
 	}
@@ -69,13 +57,10 @@ func makePlan(v *visit) error {
 	if err != nil {
 		return err
 	}
-	order, err := v.Order(f.request())
-	var p *plan.Plan
+	request, faults := f.request()
+	made, err := v.App.MakePlan(v.ctx, v.caller, app.Submission{Request: request, Faults: faults})
 	if err == nil {
-		p, err = v.Service.Plan(v.ctx(), order)
-	}
-	if err == nil {
-		v.redirect(planURL(p.ID))
+		v.redirect(planURL(made.ID))
 		return nil
 	}
 	if err = f.keep(err); err == nil {
@@ -83,13 +68,13 @@ func makePlan(v *visit) error {
 		return v.showForm(f)
 	}
 	// Whatever went wrong, what was typed is kept.
-	problem := v.Problem(err)
+	problem := v.Problem(v.r, err)
 	if problem.Status == http.StatusForbidden {
 		f.faults.Add("project", "%s", problem.Detail)
 	} else {
 		f.faults.Add("", "%s (request %s)", problem.Detail, problem.RequestID)
 	}
-	return v.write(problem.Status, newPlanPage(f, nil))
+	return v.show(problem.Status, newPlanPage(f, nil))
 }
 
 // arithmetic is what the form's hardware comes to.

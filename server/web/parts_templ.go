@@ -1244,7 +1244,7 @@ func originTag(origin evidence.Origin) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if origin != visitOf(ctx).Service.Origin() {
+		if origin != visitOf(ctx).App.Origin() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 67, "<span class=\"tag origin\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

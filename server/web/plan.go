@@ -3,8 +3,8 @@ package web
 import (
 	"net/http"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/manifest"
-	"example.com/obtain/internal/store"
 )
 
 func showPlan(v *visit) error {
@@ -12,7 +12,7 @@ func showPlan(v *visit) error {
 	if err != nil {
 		return err
 	}
-	newer, err := v.Service.Store.Plans(v.ctx(), store.PlanFilter{Visible: v.Visible(), PreviousPlanID: p.ID, PageSize: 1})
+	newer, err := v.App.Plans(v.ctx, v.caller, app.PlanFilter{PreviousPlanID: p.ID, PageSize: new(1)})
 	if err != nil {
 		return err
 	}

@@ -3,9 +3,9 @@ package web
 import (
 	"context"
 
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
 )
 
@@ -29,12 +29,12 @@ func listPlans(v *visit) error {
 	if err != nil {
 		return err
 	}
-	filter := store.PlanFilter{
-		Visible: v.Visible(), Project: f.project(), Name: f.lower("name"), MachineType: f.lower("machineType"),
-		Kind: plan.Kind(f.lower("kind")), Verdict: plan.Verdict(f.lower("verdict")), PageToken: f.get("pageToken"),
+	filter := app.PlanFilter{
+		Project: f.get("project"), Name: f.get("name"), MachineType: f.get("machineType"),
+		Kind: plan.Kind(f.get("kind")), Verdict: plan.Verdict(f.get("verdict")), PageToken: f.get("pageToken"),
 	}
 	filter.Since, filter.Until = f.days()
-	page, err := v.Service.Store.Plans(v.ctx(), filter)
+	page, err := v.App.Plans(v.ctx, v.caller, filter)
 	if err := f.keep(err); err != nil {
 		return err
 	}

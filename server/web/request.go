@@ -75,7 +75,7 @@ func (f *form) request() (request plan.Request, faults input.Faults) {
 			document[parent] = map[string]any{name: value}
 		}
 	}
-	namePath, countPath := shapePaths(f.lower("hardware"), f.get("unit"))
+	namePath, countPath := shapePaths(strings.ToLower(f.get("hardware")), f.get("unit"))
 	if namePath == "shape.machineType" && f.get(namePath) != "" {
 		faults.Add(namePath, "the hardware is a machine type already; leave one of the two empty")
 	}

@@ -27,7 +27,7 @@ var errNoPage = &openapi.Problem{Status: http.StatusNotFound, Detail: "there is 
 // visit is one request for a page.
 type visit struct {
 	*Pages
-	Call
+	ctx    context.Context
 	w      http.ResponseWriter
 	r      *http.Request
 	caller access.Caller
@@ -45,9 +45,9 @@ func visitOf(ctx context.Context) *visit {
 func (p *Pages) serve(w http.ResponseWriter, r *http.Request, to route) {
 	w.Header().Set("Content-Security-Policy", policy)
 	w.Header().Set("Referrer-Policy", "same-origin")
-	v := &visit{Pages: p, Call: p.CallOf(r), w: w, r: r, now: p.Service.Now()}
+	v := &visit{Pages: p, w: w, r: r, now: p.App.Now()}
 	var err error
-	if v.caller, err = v.Admit(openapi.Operation{ID: to.operation, Access: to.access}); err == nil {
+	if v.ctx, v.caller, err = v.Admit(r, openapi.Operation{ID: to.operation, Access: to.access}); err == nil {
 		err = to.handle(v)
 	}
 	switch {
@@ -60,23 +60,14 @@ func (p *Pages) serve(w http.ResponseWriter, r *http.Request, to route) {
 }
 
 func (v *visit) fail(err error) {
-	problem := v.Problem(err)
-	_ = v.write(problem.Status, problemPage(problem)) // It has no part that can fail.
+	problem := v.Problem(v.r, err)
+	_ = v.show(problem.Status, problemPage(problem)) // It has no part that can fail.
 }
-
-func (v *visit) ctx() context.Context { return v.r.Context() }
 
 // show answers with a page, or a part of one.
 func (v *visit) show(status int, page templ.Component) error {
-	if err := v.Scoped(); err != nil {
-		return err
-	}
-	return v.write(status, page)
-}
-
-func (v *visit) write(status int, page templ.Component) error {
 	var html bytes.Buffer
-	if err := page.Render(context.WithValue(context.WithoutCancel(v.ctx()), visitKey{}, v), &html); err != nil {
+	if err := page.Render(context.WithValue(context.WithoutCancel(v.ctx), visitKey{}, v), &html); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -88,9 +79,6 @@ func (v *visit) write(status int, page templ.Component) error {
 
 // download answers with a file that browsers save and never interpret.
 func (v *visit) download(name string, data []byte) error {
-	if err := v.Scoped(); err != nil {
-		return err
-	}
 	v.w.Header().Set("Content-Type", "application/octet-stream")
 	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 	_, _ = v.w.Write(data)
@@ -114,13 +102,6 @@ func (v *visit) form() (*form, error) {
 	return &form{values: v.r.Form}, nil
 }
 
-// plan reads a plan for the caller. Every page of a plan starts here.
-func (v *visit) plan(id string) (*plan.Plan, error) {
-	p, err := v.Service.Store.Plan(v.ctx(), id)
-	if err != nil {
-		return nil, err
-	}
-	return p, v.See(p.Projects()...)
-}
+func (v *visit) plan(id string) (*plan.Plan, error) { return v.App.Plan(v.ctx, v.caller, id) }
 
 func (v *visit) may(permission access.Permission) bool { return v.caller.CanSomewhere(permission) }

@@ -84,7 +84,7 @@ func TestAWatchsPageShowsWhatEachRunFound(t *testing.T) {
 		}
 		clock.Set(time.Duration(i+1) * time.Hour)
 		watchtest.Await(t, "a run", func() bool {
-			watchtest.Hurry(t, s.Service.Store)
+			watchtest.Hurry(t, s.Store)
 			return len(v.open(address).find("#runs .caption")) > i
 		})
 	}

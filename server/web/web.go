@@ -2,47 +2,32 @@
 // another host, and work without JavaScript.
 //
 // To add a page, list it in routes with the access that it takes. Its handler
-// says which projects are involved, through its visit's See, Visible or Order.
+// reads the form, calls a use case of package app as the visit's caller, and renders.
 // After changing a .templ file, run go generate.
 package web
 
 import (
+	"context"
 	"net/http"
 
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
-	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/watcher"
 	"example.com/obtain/openapi"
-	"example.com/obtain/plan"
 	"example.com/obtain/server/web/login"
 )
 
 //go:generate go run github.com/a-h/templ/cmd/templ@v0.3.1118 generate -log-level error
 
-// Call is a request as the server knows it. Through it, pages are held to the
-// same sign-in, roles and rate limit as the API, and share its log.
-type Call interface {
-	// Admit names the operation, and lets in a caller with the access that it takes.
-	Admit(openapi.Operation) (access.Caller, error)
-	// See checks the projects of a stored object.
-	See(projects ...string) error
-	// Visible returns the projects that a list must be held to.
-	Visible() []string
-	// Order checks that the caller may have a request planned.
-	Order(plan.Request, input.Faults) (app.Order, error)
-	// Scoped is an error while an operation on projects has called none of the three.
-	Scoped() error
-	// Problem returns what the caller may be told of an error.
-	Problem(error) *openapi.Problem
-}
-
-// Options are what the pages need of the server.
+// Options are what the pages need of the server. Through them, pages are held
+// to the same sign-in, roles and rate limit as the API, and share its log.
 type Options struct {
-	Service *app.Service
-	Watcher *watcher.Watcher
-	Login   *login.Login
-	CallOf  func(*http.Request) Call
+	App   *app.App
+	Login *login.Login
+	// Admit names the operation, and lets in a caller with the access that it
+	// takes. The context is the one to call App with.
+	Admit func(*http.Request, openapi.Operation) (context.Context, access.Caller, error)
+	// Problem returns what the caller may be told of an error.
+	Problem func(*http.Request, error) *openapi.Problem
 }
 
 // Pages is the handler of every page.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/obtain/internal/access"
 	sim "example.com/obtain/internal/simulator"
 )
 
@@ -13,7 +14,11 @@ import (
 func failedChecks(t *testing.T, faults ...sim.Fault) (failed []string) {
 	t.Helper()
 	s := serve(t, sim.Scenario{Offers: []sim.Offer{plenty("")}, Faults: faults})
-	for _, check := range s.Service.Doctor(t.Context(), "acme", "us-central1") {
+	checkup, err := s.App.Doctor(t.Context(), access.Operator, "acme", "us-central1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, check := range checkup.Checks {
 		if !check.OK {
 			failed = append(failed, strings.TrimSpace(check.Name+": "+check.Permission))
 		}
@@ -72,7 +77,11 @@ func TestTheManualsRoleAndAPIsAreThoseThatObtainCalls(t *testing.T) {
 	equal(t, "the APIs to enable", matches(service, only(t, enable)), services)
 
 	var checked []string
-	for _, check := range serve(t, sim.Scenario{}).Service.Doctor(t.Context(), "acme", "") {
+	checkup, err := serve(t, sim.Scenario{}).App.Doctor(t.Context(), access.Operator, "acme", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, check := range checkup.Checks {
 		checked = append(checked, check.Permission)
 	}
 	equal(t, "the permissions that the doctor checks", matches(permission, strings.Join(checked, " ")), permissions)

@@ -108,7 +108,7 @@ func TestOnRandomCloudsNoFailureMakesAYesAndNoOrderOfRepliesMatters(t *testing.T
 		shuffled := s.ask(t, request)
 		equal(t, "with replies in another order", strings.ReplaceAll(string(shuffled.get(t, "").Body), shuffled.ID, a.ID), string(a.get(t, "").Body))
 
-		sealed, err := s.Service.Store.PlanInput(t.Context(), a.ID)
+		sealed, err := s.Store.PlanInput(t.Context(), a.ID)
 		r := recording{records: a.records}
 		if err != nil || json.Unmarshal(sealed, &r.input) != nil {
 			t.Fatalf("reading the input %s: %v", sealed, err)

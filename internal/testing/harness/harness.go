@@ -4,6 +4,7 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"testing"
 
 	"example.com/obtain/internal/app"
@@ -13,8 +14,10 @@ import (
 
 // Harness is a service and its cloud.
 type Harness struct {
-	Service *app.Service
-	Cloud   *simulator.Server
+	App *app.App
+	// Store is a second connection to the App's database.
+	Store *store.Store
+	Cloud *simulator.Server
 }
 
 // New starts both, on SQLite unless an option names a database. The service
@@ -37,13 +40,17 @@ func New(t testing.TB, scenario *simulator.Scenario, options ...func(*app.Option
 	if err != nil {
 		t.Fatal(err)
 	}
+	db, err := store.Open(context.Background(), o.Store)
+	if err != nil {
+		t.Fatal(errors.Join(err, s.Close()))
+	}
 	t.Cleanup(func() {
-		verifyAll(t, s.Store)
-		if err := s.Close(); err != nil {
+		verifyAll(t, db)
+		if err := errors.Join(s.Close(), db.Close()); err != nil {
 			t.Error(err)
 		}
 	})
-	return &Harness{s, cloud}
+	return &Harness{s, db, cloud}
 }
 
 func verifyAll(t testing.TB, db *store.Store) {

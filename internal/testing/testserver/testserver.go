@@ -51,14 +51,16 @@ func Start(t *testing.T, o Options) *Server {
 		o.Scenario = simulator.Demo()
 	}
 	metrics := server.NewMetrics()
-	s := &Server{Harness: harness.New(t, o.Scenario, config.Tune(metrics), func(options *app.Options) {
+	s := &Server{}
+	log := slog.New(slog.NewJSONHandler(&s.log, nil))
+	s.Harness = harness.New(t, o.Scenario, config.Tune(metrics, log), func(options *app.Options) {
 		if o.Store != (store.Options{}) {
 			options.Store = o.Store
 		}
 		if o.Service != nil {
 			o.Service(options)
 		}
-	})}
+	})
 	listener, err := server.Listen("127.0.0.1:0", config)
 	if err != nil {
 		t.Fatal(err)
@@ -68,7 +70,7 @@ func Start(t *testing.T, o Options) *Server {
 
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
 	ended := make(chan error)
-	api := server.New(s.Service, config, metrics, slog.New(slog.NewJSONHandler(&s.log, nil)))
+	api := server.New(s.App, config, metrics, log)
 	go func() { ended <- api.Serve(ctx, listener) }()
 	s.Stop = sync.OnceFunc(func() {
 		// A shutdown waits five seconds for a connection that was opened and never used.

@@ -1,13 +1,11 @@
-package async_test
+package app_test
 
 import (
-	"errors"
 	"testing"
 	"time"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
-	"example.com/obtain/internal/async"
-	"example.com/obtain/internal/jobs"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/harness"
 	"example.com/obtain/internal/testing/testdb"
@@ -16,7 +14,7 @@ import (
 	"example.com/obtain/internal/yamldoc"
 )
 
-func order(text string) (o app.Order) {
+func submission(text string) (o app.Submission) {
 	o.Faults = yamldoc.Decode([]byte(text), &o.Request)
 	return o
 }
@@ -25,9 +23,9 @@ func TestAcceptedPlansAreMadeOrFailedByALaterServerWithTheirFirstDeadline(t *tes
 	t.Parallel()
 	testdb.Each(t, func(t *testing.T, o store.Options) {
 		clock, ctx := watchtest.NewClock(), t.Context()
-		s := harness.New(t, watchtest.Cloud(clock), func(options *app.Options) { options.Store = o }).Service
+		s := harness.New(t, watchtest.Cloud(clock), func(options *app.Options) { options.Store = o }).App
 		accept := func(text string) string {
-			pending, err := async.New(s, jobs.New(s.Store, jobs.Options{})).Accept(ctx, order(text))
+			pending, err := s.QueuePlan(ctx, access.Operator, submission(text))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -36,19 +34,18 @@ func TestAcceptedPlansAreMadeOrFailedByALaterServerWithTheirFirstDeadline(t *tes
 		good, overtaken := accept(watchtest.Job), accept("{project: acme-ml, shape: {accelerator: h100, nodes: 1}, duration: 1h, within: 2h}")
 
 		clock.Set(3 * time.Hour)
-		q := jobs.New(s.Store, jobs.Options{})
-		later := async.New(s, q)
-		stop, err := q.Start(ctx)
+		later := harness.New(t, watchtest.Cloud(clock), func(options *app.Options) { options.Store = o }).App
+		stop, err := later.StartJobs(ctx)
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer stop()
 		watchtest.Await(t, "one to be made and one to fail", func() bool {
-			_, gone := later.Pending(ctx, good)
-			failed, err := later.Pending(ctx, overtaken)
-			return errors.Is(gone, store.ErrNotFound) && err == nil && len(failed.Faults) > 0
+			_, unmade := later.PlanSoFar(ctx, access.Operator, good)
+			_, failed := later.PlanSoFar(ctx, access.Operator, overtaken)
+			return unmade == nil && app.Classify(failed).Kind == app.BadInput
 		})
-		if p, err := s.Store.Plan(ctx, good); err != nil || !p.Deadline.Equal(clock.At(7*times.Day)) {
+		if p, err := s.Plan(ctx, access.Operator, good); err != nil || !p.Deadline.Equal(clock.At(7*times.Day)) {
 			t.Errorf("got %v and %+v", err, p)
 		}
 	})
@@ -56,14 +53,13 @@ func TestAcceptedPlansAreMadeOrFailedByALaterServerWithTheirFirstDeadline(t *tes
 
 func TestOnlySoManyPlansOfAProjectMayWait(t *testing.T) {
 	t.Parallel()
-	s := harness.New(t, watchtest.Cloud(watchtest.NewClock())).Service
-	idle := async.New(s, jobs.New(s.Store, jobs.Options{}))
-	for i := range async.MaxPending + 1 {
-		if _, err := idle.Accept(t.Context(), order(watchtest.Job)); (err != nil) != (i == async.MaxPending) || err != nil && !errors.Is(err, async.ErrBusy) {
+	s := harness.New(t, watchtest.Cloud(watchtest.NewClock())).App
+	for i := range app.MaxPending + 1 {
+		if _, err := s.QueuePlan(t.Context(), access.Operator, submission(watchtest.Job)); (err != nil) != (i == app.MaxPending) || err != nil && app.Classify(err).Kind != app.TooMany {
 			t.Fatalf("plan %d: %v", i+1, err)
 		}
 	}
-	if _, err := idle.Accept(t.Context(), order("{project: other, shape: {accelerator: h100, nodes: 1}}")); err != nil {
+	if _, err := s.QueuePlan(t.Context(), access.Operator, submission("{project: other, shape: {accelerator: h100, nodes: 1}}")); err != nil {
 		t.Errorf("another project: %v", err)
 	}
 }

@@ -7,13 +7,40 @@ import (
 
 	"example.com/obtain/evidence/bundle"
 	"example.com/obtain/evidence/ledger"
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/store"
 )
 
+// LogKeys returns the log's public keys, one a line, retired ones included.
+func (a *App) LogKeys(ctx context.Context, caller access.Caller) ([]byte, error) {
+	if err := caller.NeedSignIn(); err != nil {
+		return nil, err
+	}
+	return a.store.VerifierKeys(ctx)
+}
+
+// Checkpoint returns the log's newest checkpoint, as signed and as read.
+func (a *App) Checkpoint(ctx context.Context, caller access.Caller) ([]byte, ledger.Checkpoint, error) {
+	if err := caller.NeedSignIn(); err != nil {
+		return nil, ledger.Checkpoint{}, err
+	}
+	return a.store.Latest(ctx)
+}
+
+// ConsistencyProof proves that the log at one size starts with the log at a
+// smaller one. A to of 0 is the present size.
+func (a *App) ConsistencyProof(ctx context.Context, caller access.Caller, from, to int64) (ledger.Consistency, error) {
+	if err := caller.NeedSignIn(); err != nil {
+		return ledger.Consistency{}, err
+	}
+	return a.store.ConsistencyProof(ctx, from, to)
+}
+
 // Audit checks a database's whole log. publicKeys, unless nil, stand in for the
 // store's key file. kept, unless nil, is an earlier checkpoint, or a bundle, with
-// whose log this one must start. It creates no database and no key.
+// whose log this one must start. It creates no database and no key, and so
+// needs no App: whoever can open the database may audit it.
 func Audit(ctx context.Context, o store.Options, publicKeys, kept []byte) (store.AuditReport, error) {
 	var keys ledger.Keys
 	var err error

@@ -1,0 +1,85 @@
+//nolint:bodyclose // remote.JSON and remote.Bytes close the bodies.
+package main
+
+import (
+	"context"
+	"net/http"
+	"path"
+	"slices"
+	"time"
+
+	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/remote"
+	"example.com/obtain/openapi"
+	"example.com/obtain/plan"
+	"example.com/obtain/planner"
+	"example.com/obtain/watch"
+)
+
+// served has a server do the work. The caller is whoever the client's token names.
+type served struct{ client *openapi.Client }
+
+func (s served) MakePlan(ctx context.Context, _ access.Caller, submission app.Submission) (app.Made[*plan.Plan], error) {
+	if faults := slices.Clone(submission.Faults); len(faults) > 0 {
+		// The server would plan what is left of the request, so its other faults are
+		// found here. Whether a project is missing, only the server's defaults can say.
+		faults.Merge(planner.Check(planner.Input{Now: time.Now(), Request: submission.Request, Defaults: plan.Defaults{Project: demoProject}}))
+		return app.Made[*plan.Plan]{}, faults
+	}
+	return madeBy[*plan.Plan](s.client.CreatePlan(ctx, nil, submission.Request))
+}
+
+// madeBy reads the reply to a call that stores an object.
+func madeBy[T any](response *http.Response, err error) (app.Made[T], error) {
+	object, err := remote.JSON[T](response, err)
+	if err != nil {
+		return app.Made[T]{}, err
+	}
+	return app.Made[T]{ID: path.Base(response.Header.Get("Location")), Object: object, Existed: response.StatusCode == http.StatusOK}, nil
+}
+
+func (s served) Recheck(ctx context.Context, _ access.Caller, f app.Followup) (app.Made[watch.Recheck], error) {
+	return madeBy[watch.Recheck](s.client.RecheckPlan(ctx, f.PlanID, nil))
+}
+
+func (s served) ReportStockout(ctx context.Context, _ access.Caller, f app.Followup, zone string) (app.Made[watch.Recheck], error) {
+	return madeBy[watch.Recheck](s.client.ReportStockout(ctx, f.PlanID, nil, openapi.Stockout{Zone: zone}))
+}
+
+func (s served) Plan(ctx context.Context, _ access.Caller, id string) (*plan.Plan, error) {
+	return remote.JSON[*plan.Plan](s.client.GetPlan(ctx, id))
+}
+
+func (s served) Plans(ctx context.Context, _ access.Caller, f app.PlanFilter) (app.Page[plan.Summary], error) {
+	return remote.JSON[app.Page[plan.Summary]](s.client.ListPlans(ctx, &f))
+}
+
+func (s served) Bundle(ctx context.Context, _ access.Caller, planID string) ([]byte, error) {
+	return remote.Bytes(s.client.GetPlanBundle(ctx, planID))
+}
+
+func (s served) Record(ctx context.Context, _ access.Caller, id string) (app.LoggedRecord, error) {
+	return remote.JSON[app.LoggedRecord](s.client.GetEvidence(ctx, id))
+}
+
+func (s served) Records(ctx context.Context, _ access.Caller, f app.RecordFilter) (app.Page[evidence.Record], error) {
+	return remote.JSON[app.Page[evidence.Record]](s.client.ListEvidence(ctx, &f))
+}
+
+func (s served) CreateWatch(ctx context.Context, _ access.Caller, submission app.WatchSubmission) (app.Made[*watch.Watch], error) {
+	return madeBy[*watch.Watch](s.client.CreateWatch(ctx, nil, submission.Request))
+}
+
+func (s served) Watch(ctx context.Context, _ access.Caller, id string) (*watch.Watch, error) {
+	return remote.JSON[*watch.Watch](s.client.GetWatch(ctx, id))
+}
+
+func (s served) Watches(ctx context.Context, _ access.Caller, f app.WatchFilter) (app.Page[watch.Summary], error) {
+	return remote.JSON[app.Page[watch.Summary]](s.client.ListWatches(ctx, &f))
+}
+
+func (s served) CancelWatch(ctx context.Context, _ access.Caller, id string) (*watch.Watch, error) {
+	return remote.JSON[*watch.Watch](s.client.CancelWatch(ctx, id))
+}

@@ -1,0 +1,107 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/evidence"
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/gcp"
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+	"example.com/obtain/planner"
+	"example.com/obtain/planner/snapshot"
+)
+
+// projects lists every project that a request would read, its own first.
+func (a *App) projects(request plan.Request) []string {
+	return request.Projects(plan.Defaults{Project: a.options.DefaultProject})
+}
+
+// UsualProject is the caller's only project, or else the default if the caller
+// may plan in it, or else empty.
+func (a *App) UsualProject(caller access.Caller) string {
+	if own := caller.Projects(access.Plan); len(own) == 1 {
+		return own[0]
+	}
+	if project := a.projects(plan.Request{})[0]; caller.Can(access.Plan, project) {
+		return project
+	}
+	return ""
+}
+
+// inputFor gives a request a new id, the time and its project's defaults.
+func (a *App) inputFor(request plan.Request) planner.Input {
+	defaults := a.options.Defaults[a.projects(request)[0]]
+	defaults.Project = ""
+	if request.Project == "" {
+		defaults.Project = a.options.DefaultProject
+	}
+	return planner.Input{ID: NewID(), Now: a.Now(), Origin: a.origin, Request: request, Defaults: defaults}
+}
+
+func (a *App) input(t task) planner.Input {
+	in := a.inputFor(t.Request)
+	in.ID, in.Caller, in.Usage = cmp.Or(t.ID, in.ID), t.caller, t.Usage
+	in.PreviousPlanID, in.ExcludedZones = t.PreviousPlanID, t.excludedZones
+	return in
+}
+
+// faultsWith adds the faults of a later check to those found in reading.
+func (s Submission) faultsWith(later input.Faults) error {
+	faults := slices.Clone(s.Faults)
+	if !faults.Unreadable() {
+		faults.Merge(later)
+	}
+	return faults.Err()
+}
+
+// consult runs ask against Google within the time limit, unless there are
+// faults. Bad input is reported before missing credentials.
+func (a *App) consult(ctx context.Context, t task, in planner.Input, faults input.Faults, ask func(context.Context, planner.Sources) error) error {
+	if err := t.faultsWith(faults); err != nil {
+		return err
+	}
+	cloud, err := a.connect(ctx)
+	if err != nil {
+		return err
+	}
+	limit := cmp.Or(a.options.TimeLimit, DefaultTimeLimit)
+	if t.Patient {
+		limit = max(limit, PatientTimeLimit)
+	}
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	warm()
+
+	maxAge, _ := times.ParseDuration(in.Request.MaxEvidenceAge)
+	session := cloud.Session(gcp.SessionOptions{Now: in.Now, Began: t.arrived, MaxAge: maxAge, Progress: t.Progress, Recall: func(project string) []evidence.Exchange {
+		return a.recall(limited, project, in.Now.Add(-maxAge))
+	}})
+	err = ask(limited, planner.Sources{Google: session, Prices: func(ctx context.Context, m catalog.Machine, regions []string) snapshot.Prices {
+		return a.selectPrices(ctx, cloud, m, regions)
+	}})
+	return cmp.Or(ctx.Err(), err)
+}
+
+// warm does a process's one-time work beside its first calls, not after them.
+var warm = sync.OnceFunc(func() {
+	go func() {
+		gcp.Prepare()
+		evidence.Prepare()
+	}()
+})
+
+func (a *App) recall(ctx context.Context, project string, since time.Time) []evidence.Exchange {
+	exchanges, err := a.store.RecentExchanges(ctx, project, a.origin, since)
+	if err != nil {
+		slog.WarnContext(ctx, "stored evidence could not be read, so Google is asked again", "error", err)
+	}
+	return exchanges
+}

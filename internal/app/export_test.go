@@ -1,0 +1,16 @@
+package app
+
+import (
+	"context"
+
+	"example.com/obtain/internal/store"
+	"example.com/obtain/plan"
+)
+
+// StoreOf lets tests look at, and tamper with, what is stored.
+func StoreOf(a *App) *store.Store { return a.store }
+
+// PlanAgain re-checks a plan that a test has changed since it was stored.
+func PlanAgain(ctx context.Context, a *App, p *plan.Plan) (*plan.Plan, error) {
+	return a.planAgain(ctx, p, task{})
+}
