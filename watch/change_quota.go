@@ -15,7 +15,8 @@ func (k *known) learnQuotas(p *plan.Plan) (changes []Change) {
 			switch was, wasKnown := k.Quotas[key]; {
 			case region.Verdict == plan.NotOffered:
 			case now.Status != plan.QuotaUnknown:
-				if k.Quotas[key] = now; wasKnown {
+				k.Quotas[key] = now
+				if wasKnown {
 					changes = append(changes, compareQuotas(region.Region, was, now)...)
 				}
 			case wasKnown:

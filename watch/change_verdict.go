@@ -9,20 +9,8 @@ import (
 	"example.com/obtain/plan"
 )
 
-func judgementOf(p *plan.Plan, path catalog.Path) *plan.Judgement {
-	switch {
-	case path == catalog.Reservation:
-		return &p.Reservation
-	case path != catalog.Calendar:
-		return &p.Paths.Of(path).Judgement
-	case p.Calendar != nil:
-		return &p.Calendar.Judgement
-	}
-	return nil
-}
-
-// doubt returns the reason for which a judgement is unknown, unless that
-// unknown is itself the answer and no probe would settle it.
+// doubt says why a judgement is unknown, if a later run might settle it. Some
+// stay unknown however often Google is asked, and those count as answers.
 func doubt(j plan.Judgement) (string, bool) {
 	settled := []plan.ReasonCode{plan.ReasonNoSignal, plan.ReasonBeyondHorizon, plan.ReasonReservationInDoubt, plan.ReasonQuotaFits, plan.ReasonReservationCredit}
 	i := slices.IndexFunc(j.Reasons, func(r plan.Reason) bool { return !slices.Contains(settled, r.Code) })
@@ -32,8 +20,8 @@ func doubt(j plan.Judgement) (string, bool) {
 	return j.Reasons[i].Message, true
 }
 
-// gap returns what a region's verdict had to do without. That may be what
-// would have made it worse.
+// gap says what could not be read for a region that is not viable. With it, the
+// verdict might have been worse.
 func gap(r plan.Region) (string, bool) {
 	switch {
 	case r.Verdict == plan.Viable:
@@ -47,13 +35,14 @@ func gap(r plan.Region) (string, bool) {
 
 const noAnswer = "Google gave no usable answer for the zone."
 
-// pathDoubt is doubt for a whole path. Any region in doubt might be viable, and
-// a verdict with a gap in it is no improvement.
+// pathDoubt is doubt for a whole path. An unknown path is in doubt if any of its
+// regions is. A better verdict than before is in doubt if it has a gap.
 func pathDoubt(p *plan.Plan, path catalog.Path, was plan.Verdict) (string, bool) {
-	j, judged := judgementOf(p, path), p.Paths.Of(path)
+	j, _ := p.Judgement(path)
+	judged := p.Paths.Of(path)
 	switch {
 	case judged == nil || len(judged.Regions) == 0:
-		return doubt(*j)
+		return doubt(j)
 	case j.Verdict == plan.Unknown:
 		for _, region := range judged.Regions {
 			if why, ok := doubt(region.Judgement); ok {
@@ -68,8 +57,8 @@ func pathDoubt(p *plan.Plan, path catalog.Path, was plan.Verdict) (string, bool)
 
 func (k *known) learnVerdicts(p *plan.Plan) (changes []Change) {
 	for _, path := range catalog.Paths {
-		j := judgementOf(p, path)
-		if j == nil {
+		j, weighed := p.Judgement(path)
+		if !weighed {
 			continue
 		}
 		was, wasKnown := k.Verdicts[path]
@@ -83,9 +72,10 @@ func (k *known) learnVerdicts(p *plan.Plan) (changes []Change) {
 		if !wasKnown {
 			was = plan.Unknown
 		}
-		if k.Verdicts[path] = j.Verdict; j.Verdict != was {
+		k.Verdicts[path] = j.Verdict
+		if j.Verdict != was {
 			changes = append(changes, Change{Kind: VerdictChanged, Path: path, From: string(was), To: string(j.Verdict),
-				Message: fmt.Sprintf("%s went from %s to %s. %s", path.Title(), report.Verdict(was), report.Verdict(j.Verdict), j.Reasons[0].Message)})
+				Message: fmt.Sprintf("%s went from %s to %s. %s", path.Title(), report.Verdict(was), report.Verdict(j.Verdict), j.Deciding().Message)})
 		}
 	}
 	return changes
@@ -118,15 +108,15 @@ func (k *known) learnRecommendation(p *plan.Plan, others []Change) []Change {
 
 // unconfirmed says why a plan cannot tell whether a recommendation holds.
 func unconfirmed(p *plan.Plan, r *plan.Recommendation) (string, bool) {
-	if r == nil || slices.Contains(p.ExcludedZones, r.Zone) || judgementOf(p, r.Path) == nil {
+	if r == nil || slices.Contains(p.ExcludedZones, r.Zone) {
 		return "", false
 	}
-	if r.Path == catalog.Calendar {
-		return windowDoubt(p, r.Zone)
-	}
+	j, weighed := p.Judgement(r.Path)
 	judged := p.Paths.Of(r.Path)
-	if judged == nil {
-		return doubt(p.Reservation)
+	if r.Path == catalog.Calendar && weighed {
+		return windowDoubt(p, r.Zone)
+	} else if judged == nil {
+		return doubt(j)
 	}
 	for _, region := range judged.Regions {
 		for _, zone := range region.Zones {

@@ -16,8 +16,8 @@ import (
 // window is what is remembered of a zone's window.
 type window struct {
 	Start time.Time `json:"start"`
-	// Slides marks a start that is the earliest that can be booked, unless it
-	// was there before, and the clock has only caught up with it.
+	// Slides marks a start that moves with the clock, since it is the earliest
+	// that can be booked. A fixed start that the clock has reached does not slide.
 	Slides bool `json:"slides,omitempty"`
 }
 
@@ -35,6 +35,7 @@ func (k *known) learnWindows(p *plan.Plan) (changes []Change) {
 		case !had:
 			about(WindowFound, w.Zone, time.Time{}, w.StartTime, "There is now a window in %s from %s; book it by %s.", w.Zone, start, bookBy)
 		case stayed, w.AtEarliest && (was.Slides || was.Start.Before(p.Calendar.EarliestStart)):
+			// Moving only with the clock is no change.
 		default:
 			about(WindowMoved, w.Zone, was.Start, w.StartTime, "The window in %s moved from %s to %s; book it by %s.", w.Zone, timeText(was.Start), start, bookBy)
 		}
