@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -74,8 +73,7 @@ The exit status is 0 whatever state the classes are in.`,
 		case *output == "json":
 			return errors.Join(err, printJSON(cmd.OutOrStdout(), diagnosis))
 		}
-		_, unwritten := io.WriteString(cmd.OutOrStdout(), doc.Inert(diagnosis.Text()))
-		return errors.Join(err, unwritten)
+		return errors.Join(err, doc.Print(cmd.OutOrStdout(), diagnosis.Document()))
 	}
 	return cmd
 }

@@ -102,7 +102,7 @@ func (a *App) remedy(ctx context.Context, project string, search *explain.Search
 		return err
 	}
 	for _, w := range weighed {
-		search.Add(w.Shape, w.Paths, w.Reservation, w.Reservations, w.Alternatives)
+		search.Add(w)
 	}
 	return search.Propose()
 }

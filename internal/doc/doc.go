@@ -16,6 +16,8 @@ type (
 		Level int
 		Title string
 	}
+	// Tight is lines that a terminal sets with no gap between them.
+	Tight []Line
 	// A Callout is a line that must not be missed.
 	Callout Line
 	// Facts are labelled values.

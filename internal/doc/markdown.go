@@ -19,6 +19,8 @@ func (h Heading) markdown() []string {
 
 func (l Line) markdown() []string { return []string{l.inline()} }
 
+func (ls Tight) markdown() []string { return Bullets("", ls...).markdown() }
+
 func (c Callout) markdown() []string { return []string{"> " + Line(c).inline()} }
 
 func (fs Facts) markdown() []string {

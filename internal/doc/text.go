@@ -93,6 +93,13 @@ func (l Line) text(t terminal) []string {
 	return lines
 }
 
+func (ls Tight) text(t terminal) (lines []string) {
+	for _, l := range ls {
+		lines = append(lines, Item{Line: l}.text(t)...)
+	}
+	return lines
+}
+
 func (h Heading) text(t terminal) []string {
 	lines := Line{Strong.Span(h.Title)}.text(t)
 	if last := len(lines) - 1; h.Level == 2 {

@@ -9,35 +9,26 @@ import (
 	"time"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/kube/cluster"
 	"example.com/obtain/internal/times"
 )
 
-// maxListed is how many of a long list the text names. The JSON has them all.
-const maxListed = 10
-
-// page is text in which every line is one that Obtain began.
+// page collects the blocks of a diagnosis.
 type page struct {
-	strings.Builder
-	now time.Time
+	blocks []doc.Block
+	now    time.Time
 }
 
-var lineBreaks = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
-
-func (p *page) line(format string, args ...any) {
-	p.WriteString(strings.TrimRight(lineBreaks.Replace(fmt.Sprintf(format, args...)), " ") + "\n")
+// section adds a part of a class or a trace.
+func (p *page) section(title string, blocks ...doc.Block) {
+	p.blocks = append(p.blocks, doc.Indented{Block: doc.Item{Line: doc.Line{doc.Strong.Span(title)}, Below: blocks}})
 }
 
-func (p *page) heading(format string, args ...any) {
-	p.line("")
-	p.line("  "+format, args...)
-}
-
-// answer writes a question with the lines of its answer beside it.
-func (p *page) answer(question string, lines ...string) {
-	for _, line := range lines {
-		p.line("  %-19s %s", question, line)
-		question = ""
+// table adds a section that is a table, unless it has no rows.
+func (p *page) table(title string, table doc.Table) {
+	if len(table.Rows) > 0 {
+		p.section(title, table)
 	}
 }
 
@@ -59,35 +50,30 @@ func (p *page) due(t time.Time) string {
 	return p.clock(t)
 }
 
-// Text words the diagnosis, with the answers first. Names and messages are as
-// the cluster has them but for line breaks, so make it inert for a terminal.
-func (d *Diagnosis) Text() string {
+// Document words the diagnosis, with the answers first.
+func (d *Diagnosis) Document() []doc.Block {
 	p := &page{now: d.Now}
 	if d.Pod != nil {
 		p.trace(d.Pod)
-		p.line("")
 	} else if len(d.Classes) == 0 {
-		p.line("No ComputeClass was found, and no node or pod names one.")
+		p.blocks = append(p.blocks, doc.Text("No ComputeClass was found, and no node or pod names one."))
 	}
 	for _, class := range d.Classes {
 		p.class(class)
-		p.line("")
 	}
-	p.line("As of %s.", times.Format(d.Now))
 	causes := map[string][]string{}
 	for _, unread := range d.Unread {
 		causes[unread.Cause] = append(causes[unread.Cause], string(unread.Part))
 	}
+	end := doc.Tight{doc.Textf("As of %s.", times.Format(d.Now))}
 	for _, cause := range slices.Sorted(maps.Keys(causes)) {
-		p.line("Unknown: %s (%s).", strings.Join(causes[cause], ", "), cause)
+		end = append(end, doc.Textf("Unknown: %s (%s).", strings.Join(causes[cause], ", "), cause))
 	}
-	for _, note := range d.Notes {
-		p.line("%s", note)
-	}
+	end = append(end, doc.Lines(d.Notes)...)
 	if d.Evidence != nil {
-		p.line("Stored as evidence: %s", strings.Join(d.Evidence, " "))
+		end = append(end, doc.Text("Stored as evidence: "+strings.Join(d.Evidence, " ")))
 	}
-	return p.String()
+	return append(p.blocks, end)
 }
 
 func (p *page) class(c *Class) {
@@ -95,20 +81,18 @@ func (p *page) class(c *Class) {
 	if c.Inferred {
 		state += " (inferred)"
 	}
-	p.line("%s: %s. %s", c.Name, state, c.Summary)
-	p.answer("Nodes came from", nodeSources(c)...)
+	var answers doc.Facts
+	answers.Add("Nodes came from", nodeSources(c)...)
 	if !c.Missing {
-		p.answer("Backed off", p.backoffs(c)...)
-		p.answer("Every rule failed?", p.verdict(c))
-		p.rules(c)
+		answers.Add("Backed off", p.backoffs(c)...)
+		answers.Add("Every rule failed?", p.verdict(c))
 	}
+	p.blocks = append(p.blocks, doc.Item{Line: doc.Strong.Span(c.Name+": "+state+".").Then(" %s", c.Summary), Below: []doc.Block{answers}})
+	p.rules(c)
 	if c.Remedy != nil {
 		p.remedy(c.Remedy)
 	}
-	if len(c.Failures) > 0 {
-		p.heading("Recent failures in events and logs")
-		p.signals(c.Failures)
-	}
+	p.signals("Recent failures in events and logs", c.Failures)
 	p.floors(c.Floors)
 	p.migrations(c.Migrations)
 	if c.Usage != nil {
@@ -121,53 +105,50 @@ func (p *page) class(c *Class) {
 }
 
 func (p *page) notes(notes []string) {
-	if len(notes) > 0 {
-		p.line("")
-	}
+	var lines doc.Tight
 	for _, note := range notes {
-		p.line("  Note: %s", note)
+		lines = append(lines, doc.Text("Note: "+note))
 	}
+	p.blocks = append(p.blocks, doc.Indented{Block: lines})
 }
 
-func nodeSources(c *Class) []string {
+func nodeSources(c *Class) (lines []doc.Line) {
 	counts := map[string]int{}
 	for _, node := range c.Nodes {
 		counts[node.Attribution]++
 	}
-	var lines []string
 	for _, attribution := range slices.SortedFunc(maps.Keys(counts), byAttribution) {
-		lines = append(lines, fmt.Sprintf("%s: %s", c.source(attribution), catalog.Count(counts[attribution], "nodes")))
+		lines = append(lines, doc.Textf("%s: %s", c.source(attribution), catalog.Count(counts[attribution], "nodes")))
 	}
 	switch {
 	case lines != nil:
 		return lines
 	case c.nodesRead:
-		return []string{"it has no nodes"}
+		return []doc.Line{doc.Text("it has no nodes")}
 	}
-	return []string{"unknown: nodes were not read"}
+	return []doc.Line{doc.Text("unknown: nodes were not read")}
 }
 
 // byAttribution puts indexes in numeric order, and before the words.
 func byAttribution(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
 
-func (p *page) backoffs(c *Class) []string {
-	var lines []string
+func (p *page) backoffs(c *Class) (lines []doc.Line) {
 	for i, s := range c.standings() {
 		name := "the fallback"
 		if i < len(c.Priorities) {
 			name = fmt.Sprintf("priority %d", i)
 		}
 		if s.State.failed() {
-			lines = append(lines, name+" "+p.failure(s.Condition))
+			lines = append(lines, doc.Text(name+" "+p.failure(s.Condition)))
 		}
 	}
 	switch {
 	case lines != nil:
 		return lines
 	case c.rulesIn(RuleUnknown, Expired) > 0:
-		return []string{"not known"}
+		return []doc.Line{doc.Text("not known")}
 	}
-	return []string{"none"}
+	return []doc.Line{doc.Text("none")}
 }
 
 // failure words when a failure ends, why, and whose it is.
@@ -186,10 +167,12 @@ func (p *page) failure(c Condition) string {
 	return fmt.Sprintf("%s: %s. %s: %s.", end, c.Reason, whose, causeOf(c.Reason).advice)
 }
 
-func (p *page) verdict(c *Class) string {
-	text := "Not known."
-	if c.EveryRuleFailed != nil {
-		text = map[bool]string{true: "Yes.", false: "No."}[*c.EveryRuleFailed]
+func (p *page) verdict(c *Class) doc.Line {
+	text := "No."
+	if c.EveryRuleFailed == nil {
+		text = "Not known."
+	} else if *c.EveryRuleFailed {
+		text = "Yes."
 	}
 	if !c.EarliestRetry.IsZero() {
 		text += " The first retry is at " + p.due(c.EarliestRetry) + "."
@@ -197,31 +180,34 @@ func (p *page) verdict(c *Class) string {
 	if c.WaitingPods != nil && *c.WaitingPods > 0 {
 		text += " Waiting: " + catalog.Count(*c.WaitingPods, "pods") + "."
 	}
-	return text
+	return doc.Text(text)
 }
 
 func (p *page) rules(c *Class) {
-	scored := len(c.Priorities) > 0 && c.Priorities[0].Score > 0
-	if len(c.standings()) > 0 {
-		p.heading("Priorities, most preferred first")
+	var table doc.Table
+	add := func(label, rule string, s Standing) {
+		table.Add(doc.Text(label), doc.Text(string(s.State)), doc.Text(rule))
+		for _, detail := range p.details(s) {
+			table.Add(nil, nil, detail)
+		}
 	}
 	for _, rule := range c.byRank() {
-		if scored {
+		if c.Priorities[0].Score > 0 {
 			rule.Rule += fmt.Sprintf(", score %d", rule.Score)
 		}
-		p.standing(fmt.Sprint(rule.Index), rule.Rule, rule.Standing)
+		add(fmt.Sprint(rule.Index), rule.Rule, rule.Standing)
 	}
 	if c.Fallback != nil {
-		p.standing("-", "ScaleUpAnyway: the cluster's default machines", *c.Fallback)
+		add("-", "ScaleUpAnyway: the cluster's default machines", *c.Fallback)
 	}
+	p.table("Priorities, most preferred first", table)
 }
 
-func (p *page) standing(label, rule string, s Standing) {
-	p.line("  %3s  %-13s  %s", label, s.State, rule)
-	detail := func(format string, args ...any) { p.line(strings.Repeat(" ", 22)+format, args...) }
+// details are GKE's messages about a rule, what it has, and what it has done.
+func (p *page) details(s Standing) (lines []doc.Line) {
 	for _, c := range append([]Condition{s.Condition}, s.Also...) {
 		if c.Message != "" {
-			detail("%s", c.Message)
+			lines = append(lines, doc.Text(c.Message))
 		}
 	}
 	var usage []string
@@ -231,7 +217,7 @@ func (p *page) standing(label, rule string, s Standing) {
 		}
 	}
 	if usage != nil {
-		detail("Has %s.", strings.Join(usage, "; "))
+		lines = append(lines, doc.Textf("Has %s.", strings.Join(usage, "; ")))
 	}
 	if h := s.History; h != nil && h.Provisioned+h.Consolidated+h.Migrated > 0 {
 		text := fmt.Sprintf("Nodes added: %d, consolidated: %d", h.Provisioned, h.Consolidated)
@@ -241,8 +227,9 @@ func (p *page) standing(label, rule string, s Standing) {
 		if !h.MeasuredSince.IsZero() {
 			text += ", since " + p.clock(h.MeasuredSince.UTC())
 		}
-		detail("%s.", text)
+		lines = append(lines, doc.Text(text+"."))
 	}
+	return lines
 }
 
 // resourceText is empty for a resource that the rule neither has nor awaits.
@@ -262,18 +249,18 @@ func resourceText(r cluster.ResourceInfo) string {
 	return text
 }
 
-func (p *page) signals(signals []Signal) {
+func (p *page) signals(title string, signals []Signal) {
+	var table doc.Table
 	for _, s := range signals {
 		place := strings.TrimSpace(s.NodePool + " " + strings.Join(s.Zones, " "))
-		p.line("    %s  %s  %s", p.clock(s.Time), s.Reason, cmp.Or(place, s.Message))
+		table.Add(doc.Text(p.clock(s.Time)), doc.Text(s.Reason), doc.Text(cmp.Or(place, s.Message)))
 	}
+	p.table(title, table)
 }
 
 func (p *page) trace(t *Trace) {
-	p.line("Pod %s: %s", t.Ref, t.Summary)
-	if t.Class != "" {
-		p.answer("Class", t.Class)
-	}
+	var answers doc.Facts
+	answers.Add("Class", doc.Text(t.Class))
 	for _, skip := range t.Skipped {
 		why := fmt.Sprintf("%s %s", skip.State, p.failure(skip.Condition))
 		switch skip.Basis {
@@ -285,15 +272,13 @@ func (p *page) trace(t *Trace) {
 			why = "why at the time is not known; now " + why
 		case AtTheTime:
 		}
-		p.answer(fmt.Sprintf("Skipped priority %d", skip.Index), skip.Rule, why)
+		answers.Add(fmt.Sprintf("Skipped priority %d", skip.Index), doc.Text(skip.Rule), doc.Text(why))
 	}
 	if n := t.Node; n != nil {
-		p.answer("Won", shortSource(n.Attribution))
-		p.answer("Node", strings.Join(strings.Fields(n.Name+" "+n.MachineType+" "+n.Zone), ", "))
+		answers.Add("Won", doc.Text(shortSource(n.Attribution)))
+		answers.Add("Node", doc.Text(strings.Join(strings.Fields(n.Name+" "+n.MachineType+" "+n.Zone), ", ")))
 	}
-	if len(t.Events) > 0 {
-		p.heading("Its events")
-		p.signals(t.Events)
-	}
+	p.blocks = append(p.blocks, doc.Item{Line: doc.Strong.Span("Pod "+t.Ref.String()+":").Then(" %s", t.Summary), Below: []doc.Block{answers}})
+	p.signals("Its events", t.Events)
 	p.notes(t.Notes)
 }

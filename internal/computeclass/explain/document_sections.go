@@ -9,14 +9,22 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
+// How many of a long list the text names. The JSON has them all.
+const (
+	migrationsNamed = 10
+	workloadsNamed  = 3
+	elsewhereNamed  = 3
+)
+
+func first[T any](list []T, most int) []T { return list[:min(len(list), most)] }
+
 func (p *page) floors(floors []Floor) {
-	if len(floors) > 0 {
-		p.heading("Minimum capacity")
-	}
+	var table doc.Table
 	for _, f := range floors {
 		name, ready := "the class", "an unknown number"
 		if f.Priority != nil {
@@ -25,19 +33,21 @@ func (p *page) floors(floors []Floor) {
 		if f.Ready != nil {
 			ready = fmt.Sprint(*f.Ready)
 		}
-		text := fmt.Sprintf("%-7s  %s has %s of %s ready", f.Status, name, ready, catalog.Count(f.Target, "nodes"))
+		text := fmt.Sprintf("%s has %s of %s ready", name, ready, catalog.Count(f.Target, "nodes"))
 		if f.Status != Met && f.Reason != "" {
 			text += " (" + f.Reason + ")"
 		}
-		p.line("    %s", text)
+		table.Add(doc.Text(string(f.Status)), doc.Text(text))
 	}
+	p.table("Minimum capacity", table)
 }
 
 func (p *page) migrations(migrations []Migration) {
-	if len(migrations) > 0 {
-		p.heading("Moves to a preferred rule that are held up")
+	if len(migrations) == 0 {
+		return
 	}
-	for _, m := range migrations[:min(len(migrations), maxListed)] {
+	var lines []doc.Line
+	for _, m := range first(migrations, migrationsNamed) {
 		b, text := m.Blockers[0], "its scale-down is disabled"
 		switch b.Kind {
 		case DisruptionBudget:
@@ -52,16 +62,16 @@ func (p *page) migrations(migrations []Migration) {
 		if m.AwaitsCapacity {
 			text += "; the preferred rules are out too"
 		}
-		p.line("    %s, from %s: %s", m.Node, shortSource(m.Attribution), text)
+		lines = append(lines, doc.Textf("%s, from %s: %s", m.Node, shortSource(m.Attribution), text))
 	}
-	if more := len(migrations) - maxListed; more > 0 {
-		p.line("    and %d more; -o json lists them all", more)
+	if more := len(migrations) - migrationsNamed; more > 0 {
+		lines = append(lines, doc.Textf("and %d more; -o json lists them all", more))
 	}
+	p.section("Moves to a preferred rule that are held up", doc.Tight(lines))
 }
 
 func (p *page) usage(u *plan.Usage) {
-	p.heading("Usage of %s", catalog.Count(u.Nodes, "nodes"))
-	p.line("    %-15s %12s %12s %12s", "", "allocatable", "requested", "used")
+	table := doc.Table{Head: []string{"", "allocatable", "requested", "used"}}
 	for _, r := range u.Resources {
 		requested, used := amount(r.Requested, r.Unit), "unknown"
 		if u.RequestsUnknown {
@@ -70,19 +80,20 @@ func (p *page) usage(u *plan.Usage) {
 		if r.Used != nil {
 			used = amount(*r.Used, r.Unit)
 		}
-		p.line("    %-15s %12s %12s %12s", r.Resource, amount(r.Allocatable, r.Unit), requested, used)
+		table.Add(doc.Lines([]string{r.Resource, amount(r.Allocatable, r.Unit), requested, used})...)
 	}
-	const named = 3
-	for _, w := range u.Workloads[:min(len(u.Workloads), named)] {
-		p.line("    %s in %s uses %s of its %s CPUs, and %s of its %s.", w.Name, w.Namespace,
-			amount(w.UsedMillicores, "millicores"), amount(w.RequestedMillicores, "millicores"), amount(w.UsedBytes, "bytes"), amount(w.RequestedBytes, "bytes"))
+	var lines doc.Tight
+	for _, w := range first(u.Workloads, workloadsNamed) {
+		lines = append(lines, doc.Textf("%s in %s uses %s of its %s CPUs, and %s of its %s.", w.Name, w.Namespace,
+			amount(w.UsedMillicores, "millicores"), amount(w.RequestedMillicores, "millicores"), amount(w.UsedBytes, "bytes"), amount(w.RequestedBytes, "bytes")))
 	}
 	if u.UnmeasuredNodes > 0 {
-		p.line("    Left out for lack of metrics: %s.", catalog.Count(u.UnmeasuredNodes, "nodes"))
+		lines = append(lines, doc.Textf("Left out for lack of metrics: %s.", catalog.Count(u.UnmeasuredNodes, "nodes")))
 	}
 	if !u.ObservedAt.IsZero() {
-		p.line("    Use is one sample, from %s, and not a peak.", p.clock(u.ObservedAt))
+		lines = append(lines, doc.Textf("Use is one sample, from %s, and not a peak.", p.clock(u.ObservedAt)))
 	}
+	p.section("Usage of "+catalog.Count(u.Nodes, "nodes"), table, lines)
 }
 
 func amount(n int64, unit string) string {
@@ -132,60 +143,67 @@ func (t *Timeline) moments() []moment {
 }
 
 func (p *page) timeline(t *Timeline) {
-	p.heading("Timeline from the audit log")
+	var table doc.Table
 	for moments := t.moments(); len(moments) > 0; {
-		first, n := moments[0], 1
-		if first.nodes {
-			for n < len(moments) && moments[n].text == first.text {
+		m, n := moments[0], 1
+		if m.nodes {
+			for n < len(moments) && moments[n].text == m.text {
 				n++
 			}
-			first.text = catalog.Count(n, "nodes") + " " + first.text
+			m.text = catalog.Count(n, "nodes") + " " + m.text
 		}
-		p.line("    %s  %s", p.clock(first.at), first.text)
+		table.Add(doc.Text(p.clock(m.at)), doc.Text(m.text))
 		moments = moments[n:]
 	}
 	all, deleted := map[string]int{}, map[string]int{}
 	for _, node := range t.Nodes {
-		if all[node.Attribution]++; !node.DeletedAt.IsZero() {
+		all[node.Attribution]++
+		if !node.DeletedAt.IsZero() {
 			deleted[node.Attribution]++
 		}
 	}
-	for _, attribution := range slices.SortedFunc(maps.Keys(all), byAttribution) {
-		p.line("    In all, from %s: %s, %d since deleted.", shortSource(attribution), catalog.Count(all[attribution], "nodes"), deleted[attribution])
+	var totals doc.Tight
+	for _, from := range slices.SortedFunc(maps.Keys(all), byAttribution) {
+		totals = append(totals, doc.Textf("In all, from %s: %s, %d since deleted.", shortSource(from), catalog.Count(all[from], "nodes"), deleted[from]))
 	}
+	p.section("Timeline from the audit log", table, totals)
 }
 
 func (p *page) remedy(r *Remedy) {
-	p.heading("Remedy: %s", r.Summary)
+	var warning, elsewhere doc.Tight
 	if r.Origin == evidence.Simulated {
-		p.line("    These answers come from a simulated cloud, and say nothing about a real project.")
+		warning = doc.Tight{doc.Text("These answers come from a simulated cloud, and say nothing about a real project.")}
 	}
-	rest := slices.DeleteFunc(slices.Clone(r.Options), func(o Option) bool { return o.Proposed })
-	proposed := slices.DeleteFunc(slices.Clone(r.Options), func(o Option) bool { return !o.Proposed })
-	for _, o := range slices.Concat(proposed, rest) {
-		mark, place := " ", ""
+	var proposed, rest [][]doc.Line
+	for _, o := range r.Options {
 		if o.Proposed {
-			mark = "+"
-		}
-		if o.Zones != nil {
-			place = ", in " + strings.Join(o.Zones, " ")
-		}
-		p.line("  %s %-10s  %d × %s, %s%s. %s", mark, o.Outlook, o.Shape.Nodes, o.Shape.MachineType, o.Path.Title(), place, o.Reason)
-		if o.Withheld != "" {
-			p.line("%16sNot proposed: %s.", "", o.Withheld)
-		} else if o.Caveats != nil {
-			p.line("%16s%s", "", strings.Join(o.Caveats, " "))
+			proposed = append(proposed, o.rows("+")...)
+		} else {
+			rest = append(rest, o.rows("")...)
 		}
 	}
-	const named = 3
-	for _, other := range r.Elsewhere[:min(len(r.Elsewhere), named)] {
-		p.line("    With a cluster elsewhere: %s", other.Summary)
+	for _, other := range first(r.Elsewhere, elsewhereNamed) {
+		elsewhere = append(elsewhere, doc.Text("With a cluster elsewhere: "+other.Summary))
 	}
+	p.section("Remedy: "+r.Summary, warning, doc.Table{Rows: append(proposed, rest...)}, elsewhere)
 	if r.Diff != "" {
-		p.line("")
-		p.WriteString(r.Diff)
-		p.heading("To apply it:")
-		p.line("%s", r.Command)
+		p.blocks = append(p.blocks, doc.Listing{Language: "diff", Content: r.Diff})
+		p.section("To apply it:", doc.Commands{r.Command})
 	}
 	p.notes(r.Notes)
+}
+
+// rows are an option, and below it why it is not proposed or what it would change.
+func (o Option) rows(mark string) [][]doc.Line {
+	what := fmt.Sprintf("%d × %s, %s", o.Shape.Nodes, o.Shape.MachineType, o.Path.Title())
+	if o.Zones != nil {
+		what += ", in " + strings.Join(o.Zones, " ")
+	}
+	rows := [][]doc.Line{{doc.Text(mark), doc.Text(string(o.Outlook)), doc.Text(what + ". " + o.Reason)}}
+	if o.Withheld != "" {
+		rows = append(rows, []doc.Line{nil, nil, doc.Textf("Not proposed: %s.", o.Withheld)})
+	} else if o.Caveats != nil {
+		rows = append(rows, []doc.Line{nil, nil, doc.Text(strings.Join(o.Caveats, " "))})
+	}
+	return rows
 }

@@ -62,14 +62,7 @@ func Explain(snapshot *cluster.Snapshot, options Options) (*Diagnosis, error) {
 	for _, class := range chosen {
 		e.diagnose(class)
 	}
-	order := []State{StockedOut, Misconfigured, Degraded, Unknown, Healthy}
-	need := func(c *Class) int {
-		if c.Missing && c.State == Unknown {
-			return len(order)
-		}
-		return slices.Index(order, c.State)
-	}
-	slices.SortFunc(chosen, func(a, b *Class) int { return cmp.Or(cmp.Compare(need(a), need(b)), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(chosen, func(a, b *Class) int { return cmp.Or(a.urgency()-b.urgency(), cmp.Compare(a.Name, b.Name)) })
 
 	d := &Diagnosis{Now: e.now, Classes: chosen, Notes: e.notes}
 	if pod != nil {
@@ -86,6 +79,16 @@ func Explain(snapshot *cluster.Snapshot, options Options) (*Diagnosis, error) {
 	return d, nil
 }
 
+// urgency is lowest for the class that is worst off. One that was only named,
+// and of which nothing is known, comes last.
+func (c *Class) urgency() int {
+	order := []State{StockedOut, Misconfigured, Degraded, Unknown, Healthy}
+	if c.Missing && c.State == Unknown {
+		return len(order)
+	}
+	return slices.Index(order, c.State)
+}
+
 // gather sorts everything in the snapshot by class.
 func (e *explainer) gather() error {
 	for name, object := range e.Classes {
@@ -95,14 +98,16 @@ func (e *explainer) gather() error {
 		e.class(name).object = object
 	}
 	for _, node := range e.SortedNodes() {
-		if e.zones[node.Zone()] = true; node.Class() != "" {
+		e.zones[node.Zone()] = true
+		if node.Class() != "" {
 			class := e.class(node.Class())
 			class.nodes, class.running = append(class.nodes, node), append(class.running, e.running[node.Name]...)
 		}
 	}
 	for _, pod := range e.Pods {
 		if name := e.classOf(pod); name != "" {
-			if class := e.class(name); pod.Waiting() {
+			class := e.class(name) // A class that only a running pod names is listed too.
+			if pod.Waiting() {
 				class.waiting = append(class.waiting, pod)
 			}
 		}
@@ -136,14 +141,14 @@ func (e *explainer) classOf(pod *cluster.Pod) string {
 
 func (e *explainer) choose(name string, pod *cluster.Pod) ([]*Class, error) {
 	if pod != nil {
-		class := e.classes[e.classOf(pod)]
+		own := e.classOf(pod)
 		switch {
-		case name != "" && (class == nil || class.Name != name):
+		case name != "" && name != own:
 			return nil, input.Bad("class", "pod %s is not of class %s", input.Clip(pod.String()), input.Clip(name))
-		case class == nil:
+		case own == "":
 			return []*Class{}, nil
 		}
-		return []*Class{class}, nil
+		name = own
 	}
 	switch {
 	case name == "":
@@ -172,7 +177,8 @@ func (e *explainer) diagnose(c *Class) {
 		e.judgeMissing(c)
 		return
 	}
-	if c.Inferred = len(c.object.Status.Priorities) == 0; c.Inferred {
+	c.Inferred = len(c.object.Status.Priorities) == 0
+	if c.Inferred {
 		e.infer(c)
 	} else {
 		e.readStatus(c)
@@ -199,11 +205,11 @@ func (e *explainer) findPod(text string) (*cluster.Pod, error) {
 			found = append(found, pod)
 		}
 	}
-	switch slices.SortFunc(found, cluster.ByName); len(found) {
+	switch len(found) {
 	case 0:
 		return nil, input.Bad("pod", "there is no pod %s; write NAMESPACE/NAME", input.Clip(text))
 	case 1:
 		return found[0], nil
 	}
-	return nil, input.Bad("pod", "%d pods have that name; say which, as in %s", len(found), found[0].Ref)
+	return nil, input.Bad("pod", "%d pods have that name; say which, as in %s", len(found), slices.MinFunc(found, cluster.ByName).Ref)
 }

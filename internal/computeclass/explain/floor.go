@@ -67,7 +67,8 @@ func (e *explainer) judgeFloor(f Floor, ready, unstamped int, conditions cluster
 	if !e.Has(cluster.Nodes) {
 		return f
 	}
-	if f.Ready = &ready; ready >= f.Target {
+	f.Ready = &ready
+	if ready >= f.Target {
 		f.Status = Met
 	} else if ready+unstamped < f.Target {
 		f.Status = Unmet

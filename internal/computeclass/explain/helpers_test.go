@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/obtain/internal/computeclass/explain"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/kube/cluster"
 	"example.com/obtain/internal/kube/kubefile"
 )
@@ -126,6 +127,15 @@ func diagnose(t testing.TB, options explain.Options, documents ...string) *expla
 		t.Fatal(err)
 	}
 	return diagnosis
+}
+
+func textOf(t testing.TB, d *explain.Diagnosis) string {
+	t.Helper()
+	var text strings.Builder
+	if err := doc.Print(&text, d.Document()); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
 }
 
 func classOf(t testing.TB, documents ...string) *explain.Class {

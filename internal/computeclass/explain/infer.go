@@ -9,8 +9,8 @@ import (
 	"example.com/obtain/internal/kube/cluster"
 )
 
-// infer judges the rules of a class that has no status for them. A rule is
-// only as known as the latest thing that happened to it.
+// infer judges the rules of a class that has no status for them. Each rule
+// takes its state from its latest recent node, scale-up or failure.
 func (e *explainer) infer(c *Class) {
 	pools, born := c.pools(), map[*Priority]time.Time{}
 	for i, node := range c.Nodes {
@@ -92,7 +92,8 @@ func (c *Class) rulesNamedBy(pool string) []int {
 		}) {
 			continue
 		}
-		if all = append(all, i); rule.IsSpot() == slices.Contains(words, "spot") {
+		all = append(all, i)
+		if rule.IsSpot() == slices.Contains(words, "spot") {
 			samePath = append(samePath, i)
 		}
 	}
@@ -102,8 +103,8 @@ func (c *Class) rulesNamedBy(pool string) []int {
 	return all
 }
 
-// stuck reports whether, of a class without a status, the last word is that
-// scaling failed and nothing is left to try.
+// stuck is for a class without a status. It reports whether the latest signal
+// is a failure, with no node since and no rule left to try.
 func (e *explainer) stuck(c *Class) bool {
 	if c.WaitingPods != nil && *c.WaitingPods == 0 {
 		return false
@@ -118,8 +119,8 @@ func (e *explainer) stuck(c *Class) bool {
 	if last.kind != failure || slices.ContainsFunc(c.nodes, func(n *cluster.Node) bool { return n.Created.After(last.Time) }) {
 		return false
 	}
-	// Where failures can be pinned on rules, one that has none may be next,
-	// unless the autoscaler has looked again and found only backoffs.
-	all := c.standings()
-	return last.Reason == inBackoff || !slices.ContainsFunc(all, (*Standing).out) && !slices.ContainsFunc(all, func(s *Standing) bool { return s.State == Provisioning })
+	// Once a failure is pinned on a rule, GKE may go on to another. That hope
+	// ends when the autoscaler has looked again and found only backoffs.
+	pinned := slices.ContainsFunc(c.standings(), (*Standing).out)
+	return last.Reason == inBackoff || !pinned && c.rulesIn(Provisioning) == 0
 }

@@ -18,8 +18,7 @@ const patience = 5 * time.Minute
 // judge gives the class its state. Health is heeded only when it is False,
 // since it stays True through a stockout.
 func (e *explainer) judge(c *Class) {
-	all := c.standings()
-	for _, s := range all {
+	for _, s := range c.standings() {
 		if s.State.backedOff() && !s.Until.IsZero() && (c.EarliestRetry.IsZero() || s.Until.Before(c.EarliestRetry)) {
 			c.EarliestRetry = s.Until
 		}
@@ -88,10 +87,8 @@ func (c *Class) configFault() string {
 // trouble says what is amiss in a class that is not known to be out altogether.
 func (e *explainer) trouble(c *Class) string {
 	overdue := count(c.waiting, func(p *cluster.Pod) bool { return e.now.Sub(p.Created) > patience })
-	scaling := c.rulesIn(Provisioning) > 0
-	if recent := e.recent(c.signals); len(recent) > 0 && recent[len(recent)-1].kind == attempt {
-		scaling = true
-	}
+	recent := e.recent(c.signals)
+	scaling := c.rulesIn(Provisioning) > 0 || len(recent) > 0 && recent[len(recent)-1].kind == attempt
 	switch backedOff := c.rulesIn(Suspended, Constrained); {
 	case backedOff > 0:
 		return fmt.Sprintf("Backed off: %d of %s.", backedOff, catalog.Count(len(c.standings()), "rules"))
@@ -106,13 +103,14 @@ func (e *explainer) trouble(c *Class) string {
 			catalog.Count(overdue, "waiting pods"), c.waiting[0].Ref)
 	case slices.ContainsFunc(c.Migrations, func(m Migration) bool { return !m.AwaitsCapacity }):
 		return "A move back to a preferred rule is held up."
-	case c.Inferred && slices.ContainsFunc(c.Nodes, func(n Node) bool { rank, known := c.rank(n.Attribution); return known && rank > 1 }):
+	case c.Inferred && slices.ContainsFunc(c.Nodes, c.fellBack):
 		return "Some nodes are not from the most preferred rule, and nothing says whether it has recovered."
 	}
 	return ""
 }
 
-// judgeQuiet tells health from silence.
+// judgeQuiet is for a class with no sign of trouble, which may only mean that
+// too little is known of it.
 func (e *explainer) judgeQuiet(c *Class) (State, string) {
 	switch {
 	case c.rulesIn(Expired) > 0:
@@ -134,7 +132,8 @@ func builtIn(name string) bool {
 
 func (e *explainer) judgeMissing(c *Class) {
 	gone := e.Live && e.Has(cluster.Classes) || slices.ContainsFunc(c.Nodes, func(n Node) bool { return n.Attribution == ClassDeleted })
-	switch c.State = Unknown; {
+	c.State = Unknown
+	switch {
 	case builtIn(c.Name):
 		c.Summary = "It is built into GKE, which gives no status for it."
 	case gone && len(c.waiting) > 0:

@@ -49,16 +49,16 @@ func (e *explainer) migrations(c *Class) []Migration {
 		}
 	}
 	var blocked []Migration
-	due := false
 	for i, node := range c.Nodes {
-		if rank, known := c.rank(node.Attribution); known && rank > 1 {
-			due = true
-			if blockers := e.blockers(c.nodes[i]); blockers != nil {
-				blocked = append(blocked, Migration{node.Name, node.Attribution, blockers, bestOpen >= rank})
-			}
+		if !c.fellBack(node) {
+			continue
+		}
+		if blockers := e.blockers(c.nodes[i]); blockers != nil {
+			rank, _ := c.rank(node.Attribution)
+			blocked = append(blocked, Migration{node.Name, node.Attribution, blockers, bestOpen >= rank})
 		}
 	}
-	if due && (!e.Has(cluster.Pods) || !e.Has(cluster.Budgets)) {
+	if slices.ContainsFunc(c.Nodes, c.fellBack) && (!e.Has(cluster.Pods) || !e.Has(cluster.Budgets)) {
 		c.note("Some nodes are due to move to a preferred rule. Without both pods and disruption budgets, not all that holds them up is known.")
 	}
 	return blocked

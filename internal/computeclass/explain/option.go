@@ -54,19 +54,19 @@ const (
 var outlooks = []Outlook{Likely, Unverified, OutlookUnknown, No}
 
 // Add takes Google's answer for one of the Shapes.
-func (s *Search) Add(shape catalog.Shape, paths plan.Paths, reservation plan.Judgement, held []plan.Held, elsewhere []plan.Alternative) {
-	i := slices.IndexFunc(s.candidates, func(c candidate) bool { return sameMachine(c.shape.Machine, shape.Machine) })
+func (s *Search) Add(w plan.Weighed) {
+	i := slices.IndexFunc(s.candidates, func(c candidate) bool { return sameMachine(c.shape.Machine, w.Shape.Machine) })
 	if i < 0 {
 		return
 	}
 	remedy := s.class.Remedy
-	remedy.Elsewhere = append(remedy.Elsewhere, elsewhere...)
-	blank := Option{Shape: shape, For: s.candidates[i].rule, candidate: s.candidates[i]}
-	if option, ok := s.reserved(blank, reservation, held); ok {
+	remedy.Elsewhere = append(remedy.Elsewhere, w.Alternatives...)
+	blank := Option{Shape: w.Shape, For: s.candidates[i].rule, candidate: s.candidates[i]}
+	if option, ok := s.reserved(blank, w.Reservation, w.Reservations); ok {
 		remedy.Options = append(remedy.Options, s.vet(option))
 	}
 	for _, path := range plan.Provisioning {
-		if answer := paths.Of(path); answer.Verdict != plan.NotOffered {
+		if answer := w.Paths.Of(path); answer.Verdict != plan.NotOffered {
 			blank.Path = path
 			remedy.Options = append(remedy.Options, s.vet(blank.judged(answer)))
 		}
@@ -89,7 +89,9 @@ func (s *Search) reserved(o Option, judgement plan.Judgement, held []plan.Held) 
 		if h.Unit != "nodes" {
 			needed = o.Shape.AcceleratorCount
 		}
-		if free[key], members[key] = free[key]+h.Free, append(members[key], h); free[key] >= needed {
+		free[key] += h.Free
+		members[key] = append(members[key], h)
+		if free[key] >= needed {
 			o.Path, o.Outlook, o.Zones, o.reservations = catalog.Reservation, Likely, []string{h.Zone}, members[key]
 			o.Reason, o.Evidence = fmt.Sprintf("Reserved and free: %s.", catalog.Count(free[key], h.Unit)), judgement.Evidence
 			return o, true
@@ -120,22 +122,20 @@ func (c *Class) consumes(h plan.Held, shape catalog.Shape) bool {
 }
 
 func (c *Class) makes(rule int, machine catalog.Machine) bool {
-	return slices.ContainsFunc(c.machinesOf(rule), func(m catalog.Machine) bool { return sameMachine(m, machine) })
+	return hasMachine(c.machinesOf(rule), machine)
 }
 
 // judged narrows a path's verdict, which is for a cluster design with time to
 // spare, to the zones that would give nodes now.
 func (o Option) judged(answer *plan.Path) Option {
-	if o.Evidence = answer.Evidence; len(answer.Reasons) > 0 {
-		o.Reason = answer.Reasons[0].Message
-	}
-	if answer.Verdict != plan.Viable || len(answer.Regions) == 0 {
-		if o.Outlook = OutlookUnknown; answer.Verdict == plan.Blocked || answer.Verdict == plan.Unlikely {
-			o.Outlook = No
-		}
+	o.Outlook, o.Reason, o.Evidence = No, answer.Deciding().Message, answer.Evidence
+	switch {
+	case answer.Verdict == plan.Blocked, answer.Verdict == plan.Unlikely:
+		return o
+	case answer.Verdict != plan.Viable, len(answer.Regions) == 0:
+		o.Outlook = OutlookUnknown
 		return o
 	}
-	o.Outlook = No
 	for i, zone := range answer.Regions[0].Zones {
 		outlook, reason := o.judgeZone(zone)
 		if better := slices.Index(outlooks, outlook) < slices.Index(outlooks, o.Outlook); better || i == 0 {
@@ -151,7 +151,10 @@ func (o Option) judged(answer *plan.Path) Option {
 
 func (o Option) promising() bool { return o.Outlook == Likely || o.Outlook == Unverified }
 
+// judgeZone takes the planner's verdict on a zone, as for a job that must start soon.
 func (o Option) judgeZone(zone plan.Zone) (Outlook, string) {
+	var now time.Time // Only its distance from the latest start counts.
+	viable := plan.Timing{Shape: o.Shape, Earliest: now, MustStartBy: now.Add(soon)}.JudgeZone(o.Path, zone).Verdict == plan.Viable
 	wait, hasWait := zone.Wait()
 	switch {
 	case zone.Status == plan.NoSignal && (o.Shape.Offers(catalog.Calendar) || o.Shape.IsTPU() || o.Path == catalog.FlexStart):
@@ -164,18 +167,18 @@ func (o Option) judgeZone(zone plan.Zone) (Outlook, string) {
 		return No, "It is not offered in these zones."
 	case o.Path == catalog.FlexStart && !hasWait:
 		return OutlookUnknown, "Quota fits, but Google gave no estimate of the wait."
-	case o.Path == catalog.FlexStart && wait > soon:
+	case o.Path == catalog.FlexStart && !viable:
 		return No, "The estimated wait is longer than " + times.FormatDuration(soon) + "."
 	case o.Path == catalog.FlexStart:
 		return Likely, "Quota fits, and the estimated wait is " + times.FormatDuration(wait) + "."
-	case zone.Obtainability != nil && plan.Band(*zone.Obtainability) != "low":
+	case viable:
 		return Likely, "Quota fits, and Google's score is " + plan.Band(*zone.Obtainability) + "."
 	}
 	return No, "Google's score is low."
 }
 
-// againstRules holds an option against what the cluster knows, which beats
-// Google's advice: a rule that has just failed is no remedy for itself.
+// againstRules checks an option against the rules that the class has. One that
+// has just failed is no remedy for itself, whatever Google's advice says.
 func (c *Class) againstRules(o Option) Option {
 	if o.Outlook == No || o.Path == catalog.Reservation {
 		return o
@@ -202,7 +205,8 @@ func (c *Class) againstRules(o Option) Option {
 // vet withholds a promising option that would not serve the pods.
 func (s *Search) vet(o Option) Option {
 	c, pods := s.class, o.candidate.pods
-	if o = c.againstRules(o); !o.promising() {
+	o = c.againstRules(o)
+	if !o.promising() {
 		return o
 	}
 	allowed := slices.DeleteFunc(slices.Clone(o.Zones), func(zone string) bool {
@@ -239,7 +243,7 @@ func (o Option) caveats() []string {
 	case catalog.FlexStart:
 		caveats = append(caveats, "Flex-Start nodes are deleted after 7 days at most.")
 	}
-	if slices.ContainsFunc(o.candidate.pods, func(p podGroup) bool { return p.HasDisks() }) {
+	if slices.ContainsFunc(o.candidate.pods, podGroup.HasDisks) {
 		caveats = append(caveats, "A pod whose zonal disk is not in "+strings.Join(o.Zones, " or ")+" cannot use it.")
 	}
 	return caveats

@@ -123,11 +123,11 @@ func freeScores(spec computeclass.Spec) []int {
 		return make([]int, wanted)
 	}
 	var scores []int
-	for score := lowest - 1; score >= 1 && len(scores) < wanted; score-- {
+	for score := lowest - 1; score > 1 && len(scores) < wanted; score-- {
 		scores = append(scores, score)
 	}
-	ones := count(scores, func(score int) bool { return score == 1 }) +
-		count(spec.Priorities, func(p computeclass.Priority) bool { return p.PriorityScore == 1 })
+	// Nothing is below 1, so the last rules share it, as far as GKE allows.
+	ones := count(spec.Priorities, func(p computeclass.Priority) bool { return p.PriorityScore == 1 })
 	for ; ones < computeclass.MaxPerScore && len(scores) < wanted; ones++ {
 		scores = append(scores, 1)
 	}

@@ -130,7 +130,7 @@ func TestWhatIsProposed(t *testing.T) {
 			if i < 0 {
 				t.Fatalf("%s is not among %v", test.machine, search.Shapes)
 			}
-			search.Add(search.Shapes[i], test.paths, plan.Judgement{Verdict: plan.Viable}, test.held, nil)
+			search.Add(plan.Weighed{Shape: search.Shapes[i], Paths: test.paths, Reservation: plan.Judgement{Verdict: plan.Viable}, Reservations: test.held})
 			if err := search.Propose(); err != nil {
 				t.Fatal(err)
 			}
@@ -150,7 +150,7 @@ func TestANewRuleScoresBelowTheOthersAndKeepsWhatSuitsIt(t *testing.T) {
 	c := classOf(t, anyNode, class(`nodePoolAutoCreation: {enabled: true},
  priorities: [{machineType: n4-standard-8, priorityScore: 10, nodeLabels: {team: a}, storage: {bootDiskSize: 50}}]`, firstFailed))
 	search := c.Search("acme-ml", explain.RemedyOptions{})
-	search.Add(search.Shapes[1], plan.Paths{OnDemand: answer(plan.Viable, plan.Zone{Zone: "us-central1-a", Status: plan.NoSignal})}, plan.Judgement{}, nil, nil)
+	search.Add(plan.Weighed{Shape: search.Shapes[1], Paths: plan.Paths{OnDemand: answer(plan.Viable, plan.Zone{Zone: "us-central1-a", Status: plan.NoSignal})}})
 	if err := search.Propose(); err != nil {
 		t.Fatal(err)
 	}
@@ -167,7 +167,7 @@ func TestAGPUWithLessMemoryIsALastResort(t *testing.T) {
 		search := c.Search("acme-ml", explain.RemedyOptions{})
 		for _, name := range available {
 			machine, _ := catalog.LookupMachine(name)
-			search.Add(catalog.NewShape(machine, 1), quick, plan.Judgement{}, nil, nil)
+			search.Add(plan.Weighed{Shape: catalog.NewShape(machine, 1), Paths: quick})
 		}
 		if err := search.Propose(); err != nil {
 			t.Fatal(err)
@@ -189,7 +189,7 @@ func TestAReservationIsNamedOnlyIfItCanBe(t *testing.T) {
 		held.Name, held.Zone, held.Unit, held.Free, held.Usable = "r", "us-central1-a", "nodes", 1, true
 		c := classOf(t, anyNode, class("priorities: [{machineType: g2-standard-8, spot: true}]", firstFailed))
 		search := c.Search("acme-ml", explain.RemedyOptions{})
-		search.Add(search.Shapes[0], plan.Paths{}, plan.Judgement{Verdict: plan.Viable}, []plan.Held{held}, nil)
+		search.Add(plan.Weighed{Shape: search.Shapes[0], Reservation: plan.Judgement{Verdict: plan.Viable}, Reservations: []plan.Held{held}})
 		if err := search.Propose(); err != nil {
 			t.Fatal(err)
 		}
@@ -204,7 +204,7 @@ func TestNewRulesAgreeWithTheDefaultLocationAndSitOutTheirWait(t *testing.T) {
 	search := c.Search("acme-ml", explain.RemedyOptions{})
 	quick := plan.Paths{FlexStart: answer(plan.Viable, plan.Zone{Zone: "us-central1-a", Status: plan.Scored, EstimatedWait: "1200s"})}
 	held := plan.Held{Name: "r", Project: "acme-ml", Zone: "us-central1-a", Unit: "nodes", Free: 1, NameOnly: true, Usable: true}
-	search.Add(search.Shapes[0], quick, plan.Judgement{Verdict: plan.Viable}, []plan.Held{held}, nil)
+	search.Add(plan.Weighed{Shape: search.Shapes[0], Paths: quick, Reservation: plan.Judgement{Verdict: plan.Viable}, Reservations: []plan.Held{held}})
 	if err := search.Propose(); err != nil {
 		t.Fatal(err)
 	}

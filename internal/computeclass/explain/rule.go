@@ -33,7 +33,7 @@ func (c *Class) listRules() {
 
 // hasFallback reports whether GKE may use the cluster's default machines.
 func hasFallback(spec *computeclass.Spec) bool {
-	return spec.WhenUnsatisfiable == computeclass.ScaleUpAnyway
+	return spec != nil && spec.WhenUnsatisfiable == computeclass.ScaleUpAnyway
 }
 
 // standings lists the rules, then the fallback.
@@ -64,13 +64,19 @@ func (c *Class) rank(attribution string) (rank int, known bool) {
 	return len(c.Priorities) + 1, attribution == ScaleUpAnyway || attribution == NoRuleMatching
 }
 
+// fellBack reports whether a node is known not to be from a most preferred rule.
+func (c *Class) fellBack(n Node) bool {
+	rank, known := c.rank(n.Attribution)
+	return known && rank > 1
+}
+
 func position(text string) (int, bool) {
 	i, err := strconv.Atoi(text)
 	return i, err == nil && i >= 0
 }
 
-// attribution reads a node's annotation. With a spec, it never names a rule
-// past the end of the list, as the annotation can for a minute after an edit.
+// attribution reads a node's annotation. For a minute after an edit, that can
+// point past the end of the list. Given the spec, the result never does.
 func attribution(annotation string, spec *computeclass.Spec) string {
 	i, numeric := position(annotation)
 	switch {
@@ -160,6 +166,11 @@ func machines(rule computeclass.Priority) []catalog.Machine {
 		rule.MachineType, rule.MachineFamily = rule.MachineFamily, ""
 	}
 	return rule.Machines()
+}
+
+// fitsAny reports whether a pod fits a node of any of some machines.
+func fitsAny(pod *cluster.Pod, machines []catalog.Machine, path catalog.Path) bool {
+	return slices.ContainsFunc(machines, func(m catalog.Machine) bool { return perNode(pod, m, path) > 0 })
 }
 
 // perNode returns how many copies of a pod an empty node of the machine has

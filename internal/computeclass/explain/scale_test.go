@@ -52,7 +52,7 @@ func explainLarge(t testing.TB, data []byte) *explain.Class {
 		t.Fatal(err)
 	}
 	d, err := explain.Explain(snapshot, explain.Options{Now: noon})
-	if err != nil || d.Text() == "" || len(d.Classes[0].Search("acme-ml", explain.RemedyOptions{}).Shapes) == 0 {
+	if err != nil || textOf(t, d) == "" || len(d.Classes[0].Search("acme-ml", explain.RemedyOptions{}).Shapes) == 0 {
 		t.Fatalf("no diagnosis, text or search: %v", err)
 	}
 	return d.Classes[0]

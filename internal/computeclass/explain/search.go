@@ -99,6 +99,10 @@ func sameMachine(a, b catalog.Machine) bool {
 	return a.MachineType == b.MachineType && a.AcceleratorType == b.AcceleratorType && a.AcceleratorsPerNode == b.AcceleratorsPerNode
 }
 
+func hasMachine(machines []catalog.Machine, wanted catalog.Machine) bool {
+	return slices.ContainsFunc(machines, func(m catalog.Machine) bool { return sameMachine(m, wanted) })
+}
+
 // groupPods groups the waiting pods or, when there are none, the running ones.
 func groupPods(waiting, running []*cluster.Pod) []podGroup {
 	var groups []podGroup
@@ -156,9 +160,7 @@ func acceptsZone(pod podGroup, zone string) bool {
 func (s *Search) addCandidates(index int, all []podGroup) {
 	rule := s.class.object.Spec.Priorities[index]
 	options := s.class.machinesOf(index)
-	pods := slices.DeleteFunc(slices.Clone(all), func(p podGroup) bool {
-		return !slices.ContainsFunc(options, func(m catalog.Machine) bool { return perNode(p.Pod, m, rule.Path()) > 0 })
-	})
+	pods := slices.DeleteFunc(slices.Clone(all), func(p podGroup) bool { return !fitsAny(p.Pod, options, rule.Path()) })
 	holds := func(m catalog.Machine) bool { return holdsAll(pods, m, rule.Path()) }
 	options = slices.DeleteFunc(options, func(m catalog.Machine) bool { return !holds(m) })
 	if len(options) == 0 || len(pods) == 0 && len(all) > 0 {
@@ -220,7 +222,8 @@ func neighbours(base catalog.Machine, pods []podGroup, holds func(catalog.Machin
 			sets = append(sets, other.Sizes())
 		}
 	default:
-		if floor.VCPUs = base.VCPUsPerNode; len(pods) > 0 {
+		floor.VCPUs = base.VCPUsPerNode
+		if len(pods) > 0 {
 			floor.VCPUs = min(floor.VCPUs, catalog.LargeNodeVCPUs)
 		}
 		// Families differ a little in memory for the same size.
@@ -230,24 +233,29 @@ func neighbours(base catalog.Machine, pods []podGroup, holds func(catalog.Machin
 			sets = append(sets, family.Machines())
 		}
 	}
-	hasDisks := slices.ContainsFunc(pods, func(p podGroup) bool { return p.HasDisks() })
+	hasDisks := slices.ContainsFunc(pods, podGroup.HasDisks)
 	var near []catalog.Machine
 	for _, set := range sets {
-		set = slices.DeleteFunc(set, func(m catalog.Machine) bool {
-			return !floor.Holds(m) || !holds(m) || m.Family().Arm != base.Family().Arm || strings.HasSuffix(m.MachineType, "lssd") != strings.HasSuffix(base.MachineType, "lssd") ||
-				hasDisks && slices.ContainsFunc([]string{"pd-balanced", "hyperdisk-balanced"}, func(disk string) bool { return base.Attaches(disk) && !m.Attaches(disk) })
-		})
+		set = slices.DeleteFunc(set, func(m catalog.Machine) bool { return !floor.Holds(m) || !holds(m) || !canReplace(m, base, hasDisks) })
 		if len(set) == 0 {
 			continue
 		}
 		smallest := slices.MinFunc(set, func(a, b catalog.Machine) int {
 			return cmp.Or(a.AcceleratorsPerNode-b.AcceleratorsPerNode, a.VCPUsPerNode-b.VCPUsPerNode, a.MemoryGBPerNode-b.MemoryGBPerNode)
 		})
-		if !slices.ContainsFunc(append(near, base), func(m catalog.Machine) bool { return sameMachine(m, smallest) }) {
+		if !sameMachine(base, smallest) && !hasMachine(near, smallest) {
 			near = append(near, smallest)
 		}
 	}
 	return near
+}
+
+// canReplace reports whether a machine keeps what pods on the base may rely on:
+// its architecture, its Local SSD, and the disks that it attaches.
+func canReplace(m, base catalog.Machine, hasDisks bool) bool {
+	losesDisk := func(disk string) bool { return hasDisks && base.Attaches(disk) && !m.Attaches(disk) }
+	return m.Family().Arm == base.Family().Arm && strings.HasSuffix(m.MachineType, "lssd") == strings.HasSuffix(base.MachineType, "lssd") &&
+		!losesDisk("pd-balanced") && !losesDisk("hyperdisk-balanced")
 }
 
 // nodesNeeded counts the nodes of a machine that would make up for a rule.
@@ -265,7 +273,7 @@ func (s *Search) nodesNeeded(index int, base, m catalog.Machine, pods []podGroup
 		}
 	}
 	if forPods > 0 && ofBase == 1 {
-		ofBase = 0
+		ofBase = 0 // The waiting pods alone set the size.
 	}
 	needed := max(forPods, float64(ofBase*base.UnitsPerNode())/float64(m.UnitsPerNode()))
 	return min(int(math.Ceil(needed)), catalog.MaxNodes)

@@ -144,7 +144,8 @@ func (s signalSorter) addLog() {
 }
 
 func (s signalSorter) addResult(found signal, message cluster.Message, decision *cluster.AutoscalerEntry) {
-	if found.Message = message.ID; decision == nil {
+	found.Message = message.ID
+	if decision == nil {
 		s.addForGroup(found, cluster.Group{}, nil)
 		return
 	}
@@ -182,7 +183,8 @@ func (s signalSorter) addBackoffs(at time.Time, no cluster.NoScaleUp) {
 // addForGroup gives a signal to the class that owns the group's node pool or,
 // where that is not known, to those of the pods.
 func (s signalSorter) addForGroup(found signal, group cluster.Group, pods []cluster.LogPod) {
-	if found.NodePool = group.MIG.NodePool; group.MIG.Zone != "" {
+	found.NodePool = group.MIG.NodePool
+	if group.MIG.Zone != "" {
 		found.Zones = []string{group.MIG.Zone}
 	}
 	classes := map[*Class]bool{}
@@ -193,9 +195,11 @@ func (s signalSorter) addForGroup(found signal, group cluster.Group, pods []clus
 			classes[s.classOfPod(pod)] = true
 		}
 	}
+	// The log lists every group in backoff, whichever pods it could serve. So the
+	// backoff of an unknown pool goes only to a class that could have made the pool.
+	stray := found.Reason == inBackoff && found.NodePool != "" && s.byPool[found.NodePool] == nil
 	for class := range classes {
-		// The log lists every group in backoff, whichever pods it could serve.
-		if class != nil && (found.Reason != inBackoff || found.NodePool == "" || s.byPool[found.NodePool] != nil || len(class.rulesNamedBy(found.NodePool)) > 0) {
+		if class != nil && (!stray || len(class.rulesNamedBy(found.NodePool)) > 0) {
 			class.signals = append(class.signals, found)
 		}
 	}

@@ -250,18 +250,18 @@ var everything = []string{
 }
 
 func TestOrderAndRepeatsOfTheInputChangeNothing(t *testing.T) {
-	want := diagnose(t, explain.Options{Pod: "q"}, everything...).Text()
+	want := textOf(t, diagnose(t, explain.Options{Pod: "q"}, everything...))
 	rapid.Check(t, func(r *rapid.T) {
 		documents := append(rapid.SliceOf(rapid.SampledFrom(everything)).Draw(r, "repeats"), everything...)
-		if got := diagnose(t, explain.Options{Pod: "q"}, rapid.Permutation(documents).Draw(r, "order")...).Text(); got != want {
+		if got := textOf(t, diagnose(t, explain.Options{Pod: "q"}, rapid.Permutation(documents).Draw(r, "order")...)); got != want {
 			r.Fatalf("got:\n%s\nwant:\n%s", got, want)
 		}
 	})
 }
 
 func TestAMessageCannotStartALineOfItsOwn(t *testing.T) {
-	text := diagnose(t, explain.Options{}, class(twoRules, entry(0, condition("ProvisioningSuspended", "X", "11:00", "a\nc: HEALTHY\r.")))).Text()
-	if !strings.Contains(text, "a c: HEALTHY .") {
+	text := textOf(t, diagnose(t, explain.Options{}, class(twoRules, entry(0, condition("ProvisioningSuspended", "X", "11:00", "a\nc: HEALTHY\r.")))))
+	if !strings.Contains(text, `a c: HEALTHY\r.`) {
 		t.Error(text)
 	}
 }
@@ -288,7 +288,7 @@ func FuzzFilesAndLogs(f *testing.F) {
 				t.Error("healthy with every rule failed")
 			}
 		}
-		if d.Text() == "" {
+		if textOf(t, d) == "" {
 			t.Error("no text")
 		}
 	})

@@ -31,9 +31,11 @@ var ruleStates = map[string]RuleState{
 
 // readStatus gives each rule its entry of status.priorityStatuses.
 func (e *explainer) readStatus(c *Class) {
-	entries := mergeEntries(c.object.Status.Priorities, c.spec())
-	stale := 0
-	for _, entry := range entries {
+	stale, edited := 0, false
+	for _, entry := range mergeEntries(c.object.Status.Priorities, c.spec()) {
+		edited = edited || slices.ContainsFunc(entry.Conditions, func(condition cluster.Condition) bool {
+			return condition.ObservedGeneration > 0 && condition.ObservedGeneration < c.object.Generation
+		})
 		var s *Standing
 		switch rule := c.rule(entry.Identifier); {
 		case rule != nil:
@@ -57,11 +59,7 @@ func (e *explainer) readStatus(c *Class) {
 	if stale > 0 {
 		c.note("The status covers %s that the class does not have. That part was left out.", catalog.Count(stale, "rules"))
 	}
-	if slices.ContainsFunc(entries, func(entry cluster.PriorityStatus) bool {
-		return slices.ContainsFunc(entry.Conditions, func(condition cluster.Condition) bool {
-			return condition.ObservedGeneration > 0 && condition.ObservedGeneration < c.object.Generation
-		})
-	}) {
+	if edited {
 		c.note("The class was edited after part of its status was written, so a state may belong to the rule that was in that position before.")
 	}
 	if count(c.standings(), func(s *Standing) bool { return s.State == Suspended && s.Reason == quotaExceeded }) > 1 {
@@ -77,7 +75,7 @@ func mergeEntries(entries []cluster.PriorityStatus, spec *computeclass.Spec) []c
 	at := map[string]int{}
 	for _, entry := range entries {
 		i, numeric := position(entry.Identifier)
-		if entry.Identifier == computeclass.ScaleUpAnyway || numeric && spec != nil && hasFallback(spec) && i >= len(spec.Priorities) {
+		if entry.Identifier == computeclass.ScaleUpAnyway || numeric && hasFallback(spec) && i >= len(spec.Priorities) {
 			entry.Identifier = ScaleUpAnyway
 		}
 		if _, seen := at[entry.Identifier]; !seen {
@@ -110,7 +108,7 @@ func (s *Standing) readConditions(conditions cluster.Conditions, now time.Time) 
 			c.Owner = Config
 		default:
 			c.Owner, c.Until = ownerOf(c.Reason), expiry(c.Message)
-			if !c.Until.IsZero() && now.Sub(c.Until) > statusLag {
+			if c.endedBy(now) {
 				c.State = Expired
 			}
 		}
@@ -120,12 +118,16 @@ func (s *Standing) readConditions(conditions cluster.Conditions, now time.Time) 
 	slices.SortStableFunc(found, func(a, b Condition) int {
 		return cmp.Or(cmp.Compare(slices.Index(gravity, a.State), slices.Index(gravity, b.State)), b.Until.Compare(a.Until))
 	})
-	if s.Condition = (Condition{State: Ready}); len(found) > 0 {
+	s.Condition = Condition{State: Ready}
+	if len(found) > 0 {
 		s.Condition = found[0]
 		s.Also = slices.DeleteFunc(found[1:], func(c Condition) bool { return !c.State.failed() })
 	}
 	s.hasRoom = s.State == Constrained && !scalingSince.IsZero() && !scalingSince.Before(s.Since)
 }
+
+// endedBy reports whether the backoff is known to be over at some time.
+func (c Condition) endedBy(t time.Time) bool { return !c.Until.IsZero() && t.Sub(c.Until) > statusLag }
 
 // out reports whether the rule can add no node.
 func (s *Standing) out() bool { return s.State.failed() && !s.hasRoom }

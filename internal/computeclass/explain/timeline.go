@@ -69,7 +69,8 @@ func (e *explainer) gatherAudit() {
 		if entry.Spec != nil && len(entry.Spec.Priorities) > 0 && entry.Spec.WhenUnsatisfiable != "" {
 			specs[entry.Class] = entry.Spec
 		}
-		if entry.Spec = specs[entry.Class]; entry.Status != nil && len(entry.Status.Priorities) > 0 {
+		entry.Spec = specs[entry.Class]
+		if entry.Status != nil && len(entry.Status.Priorities) > 0 {
 			e.class(entry.Class).writes = append(e.class(entry.Class).writes, entry)
 		}
 	}
@@ -135,7 +136,7 @@ func (c *Class) replayWrites() {
 	last := map[string]Condition{}
 	for _, write := range c.writes {
 		t, spec := c.timeline(), cmp.Or(write.Spec, c.spec())
-		fallback := spec != nil && hasFallback(spec)
+		fallback := hasFallback(spec)
 		out, open := 0, 0
 		seen := map[string]bool{}
 		for _, entry := range mergeEntries(write.Status.Priorities, spec) {
@@ -143,7 +144,8 @@ func (c *Class) replayWrites() {
 				continue
 			}
 			var s Standing
-			if s.readConditions(entry.Conditions, write.Time); s.out() {
+			s.readConditions(entry.Conditions, write.Time)
+			if s.out() {
 				out++
 			} else {
 				open++
@@ -155,18 +157,18 @@ func (c *Class) replayWrites() {
 			}
 			last[entry.Identifier] = s.Condition
 		}
+		// A write that leaves out a rule cannot show that every rule had failed.
 		complete := (!fallback || seen[ScaleUpAnyway]) && (write.Spec == nil || out >= len(write.Spec.Priorities))
 		t.markOutage(write.Time, out > 0 && open == 0 && complete)
 	}
 }
 
 func (t *Timeline) markOutage(at time.Time, everyRuleOut bool) {
-	switch last := len(t.Outages) - 1; {
-	case last < 0 || !t.Outages[last].End.IsZero():
-		if everyRuleOut {
-			t.Outages = append(t.Outages, Outage{Start: at})
-		}
-	case !everyRuleOut:
+	last := len(t.Outages) - 1
+	ongoing := last >= 0 && t.Outages[last].End.IsZero()
+	if everyRuleOut && !ongoing {
+		t.Outages = append(t.Outages, Outage{Start: at})
+	} else if ongoing && !everyRuleOut {
 		t.Outages[last].End = at
 	}
 }
@@ -176,7 +178,7 @@ func (c *Class) conditionAt(rule string, at time.Time) (Condition, bool) {
 	if c.Timeline != nil {
 		for _, change := range slices.Backward(c.Timeline.Changes) {
 			if change.Rule == rule && !change.Time.After(at) {
-				return change.Condition, change.Until.IsZero() || at.Sub(change.Until) <= statusLag
+				return change.Condition, !change.endedBy(at)
 			}
 		}
 	}

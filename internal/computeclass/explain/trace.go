@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	"example.com/obtain/catalog"
 	"example.com/obtain/internal/kube/cluster"
 )
 
@@ -114,11 +113,11 @@ func (c *Class) skip(rule Priority, pod *cluster.Pod, at time.Time) Skip {
 	skip := Skip{Index: rule.Index, Rule: rule.Rule, Condition: rule.Condition, Basis: Afterwards}
 	spec := c.object.Spec.Priorities[rule.Index]
 	options := machines(spec)
-	open := spec.GPU == nil && spec.Family() == "n1" // GKE may attach GPUs for a pod that asks.
+	mayAttachGPUs := spec.GPU == nil && spec.Family() == "n1" // GKE adds them for a pod that asks.
 	switch then, logged := c.conditionAt(strconv.Itoa(rule.Index), at); {
-	case !open && len(options) > 0 && !slices.ContainsFunc(options, func(m catalog.Machine) bool { return perNode(pod, m, spec.Path()) > 0 }):
+	case !mayAttachGPUs && len(options) > 0 && !fitsAny(pod, options, spec.Path()):
 		skip.Basis = DoesNotFit
-	case rule.Owner != "" && !at.IsZero() && !rule.Since.After(at) && (rule.Until.IsZero() || at.Sub(rule.Until) <= statusLag):
+	case rule.Owner != "" && !at.IsZero() && !rule.Since.After(at) && !rule.endedBy(at):
 		skip.Basis = AtTheTime
 	case logged && then.State.failed():
 		skip.Condition, skip.Basis = then, AtTheTime
