@@ -96,14 +96,22 @@ func (w *world) selected(machineType string, s selection) (catalog.Machine, *ref
 	return m, nil
 }
 
-// supply returns a zone's supply of a machine for a provisioning model, if it
-// has advice to give. It has none for Spot TPUs.
-func (w *world) supply(m catalog.Machine, zone, model string) (Supply, bool) {
-	offer := w.offer(m, zone)
+// zonesAsked are the zones that the call names, or else all of its region's.
+func (r *request) zonesAsked() []string {
+	if len(r.Zones) > 0 {
+		return r.Zones
+	}
+	return r.world.regions[r.Region]
+}
+
+// supply returns a zone's supply of a machine for the call's provisioning model,
+// if there is advice to give. Google has none for Spot TPUs.
+func (r *request) supply(m catalog.Machine, zone string) (Supply, bool) {
+	offer := r.world.offer(m, zone)
 	switch {
-	case offer == nil:
+	case offer == nil || catalog.RegionOf(zone) != r.Region:
 		return Supply{}, false
-	case model == "SPOT":
+	case r.Model == "SPOT":
 		return offer.Spot, !offer.Spot.NotSold && m.Offers(catalog.Spot) && !m.IsTPU()
 	default:
 		return offer.Flex, !offer.Flex.NotSold && m.Offers(catalog.FlexStart)

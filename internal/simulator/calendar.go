@@ -43,24 +43,21 @@ type booking struct {
 	length           Duration
 }
 
-func (s calendarSpec) preferring(preference string, zones []string) []string {
-	return slices.DeleteFunc(slices.Clone(zones), func(zone string) bool {
-		return s.LocationPolicy.Locations["zones/"+zone].Preference != preference
-	})
+func (s calendarSpec) preference(zone string) string {
+	return s.LocationPolicy.Locations["zones/"+zone].Preference
 }
 
-// searched lists the zones that are not denied: ALLOW narrows nothing.
+// searched lists the zones that are not denied. As at Google, allowing some does not leave out the rest.
 func (s calendarSpec) searched(zones []string) []string {
-	denied := s.preferring("DENY", zones)
-	return slices.DeleteFunc(slices.Clone(zones), func(zone string) bool { return slices.Contains(denied, zone) })
+	return slices.DeleteFunc(slices.Clone(zones), func(zone string) bool { return s.preference(zone) == "DENY" })
 }
 
-// named lists the zones that the spec singles out.
+// named lists the zones that a fault's Zone can match: the only one searched, or else those allowed.
 func (s calendarSpec) named(zones []string) []string {
 	if searched := s.searched(zones); len(searched) == 1 {
 		return searched
 	}
-	return s.preferring("ALLOW", zones)
+	return slices.DeleteFunc(slices.Clone(zones), func(zone string) bool { return s.preference(zone) != "ALLOW" })
 }
 
 func adviseCalendar(r *request) (object, *refusal) {
@@ -86,7 +83,7 @@ func adviseCalendar(r *request) (object, *refusal) {
 	delete(others, best)
 	answer := object{"recommendationType": "FUTURE_RESERVATION"}.with(len(others) > 0, "otherLocations", others)
 	if best != "" {
-		maps.Copy(answer, object{
+		answer = answer.and(object{
 			"recommendationId": uuid.NewSHA1(uuid.NameSpaceURL, append([]byte(r.URL), r.Body...)).String(),
 			"location":         best, "startTime": times.Format(bestStart), "endTime": times.Format(b.length.after(bestStart)),
 		})
@@ -158,7 +155,7 @@ func (b *booking) setTimes(t timeRange, now time.Time) *refusal {
 }
 
 // window returns a zone's status and, where it is RECOMMENDED, its earliest
-// start. The notice that a booking needs is left to the caller.
+// start. That may be too soon to book: Obtain must check the notice itself.
 func (r *request) window(b booking, zone string) (start time.Time, status, details string) {
 	offer := r.world.offer(b.machine, zone)
 	if offer == nil || !b.machine.Offers(catalog.Calendar) {

@@ -78,16 +78,12 @@ func (r *request) choices() ([]shard, *refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	zones := r.Zones
-	if len(zones) == 0 {
-		zones = r.world.regions[r.Region]
-	}
 	var choices []shard
 	var lacking []string
-	for _, zone := range zones {
+	for _, zone := range r.zonesAsked() {
 		var here []shard
 		for _, m := range machines {
-			if supply, ok := r.world.supply(m, zone, r.Model); ok && catalog.RegionOf(zone) == r.Region {
+			if supply, ok := r.supply(m, zone); ok {
 				here = append(here, shard{m, zone, supply, int(r.advice.Size)})
 			}
 		}

@@ -138,7 +138,8 @@ func demoCPUs() []Offer {
 			continue
 		}
 		market := demoMarket{size: demoCPUSize, spotPrice: demoCPUSpotPrice}
-		switch mainstream := strings.ContainsAny(family.Name[:1], "nce"); {
+		mainstream := strings.ContainsAny(family.Name[:1], "nce") // The N, C and E series.
+		switch {
 		case !mainstream || family.Arm:
 			market.places = demoHubs
 		case family.Generation > 2:

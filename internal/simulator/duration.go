@@ -42,9 +42,10 @@ func (d *Duration) UnmarshalJSON(data []byte) error {
 	if err != nil {
 		return errors.New("write a number with its unit, such as 90m, 12h or -3d, up to ten years")
 	}
-	if *d = Duration(length); past {
-		*d = -*d
+	if past {
+		length = -length
 	}
+	*d = Duration(length)
 	return nil
 }
 

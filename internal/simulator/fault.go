@@ -94,9 +94,9 @@ func (k Kind) applies(c *Call) bool {
 	}
 }
 
-// strike returns the fault that decides a call, or a zero one. Unreachable
-// zones add up instead, and leave the call to later faults.
-func (w *world) strike(r *request) Fault {
+// faultFor returns the first fault that matches a call, or a zero one. An
+// Unreachable fault only adds its zone to the request, and the search goes on.
+func (w *world) faultFor(r *request) Fault {
 	for i := range w.Faults {
 		f := &w.Faults[i]
 		if !f.matches(&r.Call) || f.Times > 0 && w.hits[i].Add(1) > int64(f.Times) {

@@ -27,15 +27,13 @@ func adviseHistory(r *request) (object, *refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	zones, link := r.Zones, r.link("/regions/"+r.Region)
-	if len(zones) == 0 {
-		zones = r.world.regions[r.Region]
-	} else {
+	zones, link := r.zonesAsked(), r.link("/regions/"+r.Region)
+	if len(r.Zones) > 0 {
 		link = r.link("/zones/" + zones[0])
 	}
 	var offers []*Offer
 	for _, zone := range zones {
-		if _, ok := r.world.supply(m, zone, "SPOT"); ok && !m.Attached() && catalog.RegionOf(zone) == r.Region {
+		if _, ok := r.supply(m, zone); ok && !m.Attached() {
 			offers = append(offers, r.world.offer(m, zone))
 		}
 	}
@@ -75,7 +73,7 @@ func preemptionHistory(offers []*Offer, end time.Time) []object {
 	return history
 }
 
-// priceHistory takes the first zone that has prices, since a region has one.
+// priceHistory takes the first zone that has prices, since they are the same across a region.
 func (r *request) priceHistory(offers []*Offer, m catalog.Machine, end time.Time) []object {
 	first := slices.IndexFunc(offers, func(o *Offer) bool { return len(o.SpotPrices) > 0 })
 	if first < 0 {

@@ -2,7 +2,6 @@ package simulator
 
 import (
 	"encoding/json"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,8 +21,8 @@ func listZones(r *request) (object, *refusal) {
 	}
 	zones := make([]object, len(names))
 	for i, name := range names {
-		zones[i] = r.resource("zone", name, "/zones/"+name)
-		maps.Copy(zones[i], object{"description": name, "status": "UP", "region": r.link("/regions/" + catalog.RegionOf(name))})
+		zones[i] = r.resource("zone", name, "/zones/"+name).
+			and(object{"description": name, "status": "UP", "region": r.link("/regions/" + catalog.RegionOf(name))})
 	}
 	return object{"kind": "compute#zoneList", "selfLink": r.link("/zones"), "items": zones}.with(token != "", "nextPageToken", token), nil
 }
@@ -68,59 +67,53 @@ func (r *request) aggregate(kind, field string, all []zonal) (object, *refusal) 
 		with(token != "", "nextPageToken", token).with(unreachables != nil, "unreachables", unreachables), nil
 }
 
-// scopeWarning is written as text, since most of a list is these. Zone names
-// were checked, and need no escaping.
+// scopeWarning skips the JSON encoder for speed, since most of a list is
+// warnings. Zone names were checked, and need no escaping.
 func scopeWarning(code, message, scope string) json.RawMessage {
 	return []byte(`{"warning":{"code":"` + code + `","message":"` + message + `","data":[{"key":"scope","value":"` + scope + `"}]}}`)
 }
 
 func listMachineTypes(r *request) (object, *refusal) {
-	machines, err := r.world.filterMachines(r.query.Get("filter"))
-	if err != nil {
-		return nil, err
+	filter := r.query.Get("filter")
+	names, ok := r.world.filterMachines(filter)
+	if !ok {
+		return nil, invalidField("filter", filter, "Invalid list filter expression.")
 	}
 	var all []zonal
-	for _, zone := range r.world.Zones {
-		for i := range machines {
-			if m := &machines[i]; r.world.offer(*m, zone) != nil {
-				all = append(all, zonal{zone, func() object { return r.machineType(*m, zone) }})
+	for _, name := range names {
+		m, known := r.world.machine(name)
+		for _, zone := range r.world.Zones {
+			if known && r.world.offer(m, zone) != nil {
+				all = append(all, zonal{zone, func() object { return r.machineType(m, zone) }})
 			}
 		}
 	}
 	return r.aggregate("machineTypeAggregatedList", "machineTypes", all)
 }
 
-// filterMachines understands `name = "X"`, several of them joined by OR, and
-// `name eq REGEX`.
-func (w *world) filterMachines(filter string) ([]catalog.Machine, *refusal) {
-	unreadable := invalidField("filter", filter, "Invalid list filter expression.")
-	var names []string
-	if pattern, ok := strings.CutPrefix(filter, "name eq "); ok || filter == "" {
-		if filter == "" {
-			pattern = ".*"
-		}
+// filterMachines returns the sorted names that a filter asks for. It understands
+// `name eq REGEX`, `name = "X"`, and several of the latter joined by OR.
+func (w *world) filterMachines(filter string) (names []string, ok bool) {
+	if filter == "" {
+		return w.machineNames, true
+	}
+	if pattern, ok := strings.CutPrefix(filter, "name eq "); ok {
 		matcher, err := regexp.Compile("^(?:" + strings.Trim(pattern, `"'`) + ")$")
 		if err != nil {
-			return nil, unreadable
+			return nil, false
 		}
-		names = slices.DeleteFunc(slices.Clone(w.machineNames), func(name string) bool { return !matcher.MatchString(name) })
-	} else {
-		for term := range strings.SplitSeq(filter, " OR ") {
-			field, name, _ := strings.Cut(strings.Trim(term, "() "), "=")
-			if name = strings.Trim(name, `" `); strings.TrimSpace(field) != "name" || strings.ContainsAny(name, `"() `) {
-				return nil, unreadable
-			}
-			names = append(names, name)
-		}
-		slices.Sort(names)
+		return slices.DeleteFunc(slices.Clone(w.machineNames), func(name string) bool { return !matcher.MatchString(name) }), true
 	}
-	var machines []catalog.Machine
-	for _, name := range slices.Compact(names) {
-		if m, ok := w.machine(name); ok {
-			machines = append(machines, m)
+	for term := range strings.SplitSeq(filter, " OR ") {
+		field, quoted, _ := strings.Cut(strings.Trim(term, "() "), "=")
+		name := strings.Trim(quoted, `" `)
+		if strings.TrimSpace(field) != "name" || strings.ContainsAny(name, `"() `) {
+			return nil, false
 		}
+		names = append(names, name)
 	}
-	return machines, nil
+	slices.Sort(names)
+	return slices.Compact(names), true
 }
 
 func (r *request) machineType(m catalog.Machine, zone string) object {
@@ -129,9 +122,8 @@ func (r *request) machineType(m catalog.Machine, zone string) object {
 		architecture = "ARM64"
 	}
 	disks, _ := builtInSSDs(m)
-	o := r.resource("machineType", m.MachineType, "/zones/"+zone+"/machineTypes/"+m.MachineType)
-	maps.Copy(o, object{"zone": zone, "guestCpus": m.VCPUsPerNode, "memoryMb": m.MemoryGBPerNode * 1024, "architecture": architecture})
-	return o.
+	return r.resource("machineType", m.MachineType, "/zones/"+zone+"/machineTypes/"+m.MachineType).
+		and(object{"zone": zone, "guestCpus": m.VCPUsPerNode, "memoryMb": m.MemoryGBPerNode * 1024, "architecture": architecture}).
 		with(m.AcceleratorType != "", "accelerators", []object{{"guestAcceleratorType": wireAccelerator(m), "guestAcceleratorCount": m.AcceleratorsPerNode}}).
 		with(disks > 0, "bundledLocalSsds", object{"defaultInterface": "NVME", "partitionCount": disks})
 }

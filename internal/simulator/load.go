@@ -19,8 +19,9 @@ func Load(data []byte) (*Scenario, error) {
 		return nil, faults
 	}
 	s := &file.Scenario
-	_, later := newWorld(s)
-	if faults.Merge(later); len(faults) > 0 {
+	_, invalid := newWorld(s)
+	faults.Merge(invalid)
+	if len(faults) > 0 {
 		return nil, faults
 	}
 	if file.Demo {

@@ -43,7 +43,8 @@ func listTimeSeries(r *request) (object, *refusal) {
 	var all []object
 	for _, pool := range r.world.pools {
 		for _, s := range r.usage(pool) {
-			if at := (-s.age).after(end).Truncate(time.Minute); s.matches(filter) && at.After(start) {
+			at := (-s.age).after(end).Truncate(time.Minute)
+			if s.matches(filter) && at.After(start) {
 				all = append(all, s.render(at))
 			}
 		}

@@ -1,7 +1,6 @@
 package simulator
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -17,8 +16,7 @@ func getRegion(r *request) (object, *refusal) {
 	for _, zone := range r.world.regions[r.Region] {
 		zones = append(zones, r.link("/zones/"+zone))
 	}
-	region := r.resource("region", r.Region, "/regions/"+r.Region)
-	maps.Copy(region, object{"description": r.Region, "status": "UP", "zones": zones})
+	region := r.resource("region", r.Region, "/regions/"+r.Region).and(object{"description": r.Region, "status": "UP", "zones": zones})
 	if r.Fault == QuotaWarning {
 		region["quotaStatusWarning"] = object{"code": "QUOTA_INFO_UNAVAILABLE", "message": "Quota information is not available to client requests."}
 	} else {
@@ -34,8 +32,8 @@ func getProject(r *request) (object, *refusal) {
 }
 
 // quotaRows lists the quotas of the request's region or, without one, of its
-// project. Every region has the older metrics. A project-wide cap, or a pool
-// that is also in Cloud Quotas, has a row only when it is set by its metric.
+// project. A regional pool that predates Cloud Quotas always has a row. Any
+// other has one only if the scenario sets it under its metric's name.
 func (r *request) quotaRows() []object {
 	var rows []object
 	for _, pool := range r.world.pools {
@@ -43,7 +41,8 @@ func (r *request) quotaRows() []object {
 			continue
 		}
 		quota, _ := r.quota(pool, r.Region)
-		if usual := pool.ID == "" && r.Region != ""; (usual || quota.Pool == pool.Metric) && !quota.NoRow {
+		alwaysListed, setByMetric := pool.ID == "" && r.Region != "", quota.Pool == pool.Metric
+		if (alwaysListed || setByMetric) && !quota.NoRow {
 			rows = append(rows, quotaRow(pool.Metric, quota))
 		}
 	}
@@ -73,11 +72,13 @@ func getQuotaInfo(r *request) (object, *refusal) {
 	var rows []object
 	dimensions := []string{"region"}
 	for _, pool := range r.world.pools {
+		if pool.ID != r.name && pool.RequestID != r.name {
+			continue
+		}
 		switch {
 		case pool.ID == r.name && pool.Dimension != "":
 			dimensions = []string{"region", pool.Dimension}
 			rows = append(rows, r.limitRows(pool, object{pool.Dimension: pool.Family})...)
-		case pool.ID != r.name && pool.RequestID != r.name:
 		case !isGlobal(pool.Metric):
 			rows = r.limitRows(pool, object{})
 		default:
@@ -94,6 +95,7 @@ func getQuotaInfo(r *request) (object, *refusal) {
 	if len(dimensions) > 1 {
 		rows = append(rows, limitRow(nil, 0, r.world.regionNames...))
 	}
+	// Google lists the rows that name the most dimensions first.
 	specific := func(row object) int {
 		named, _ := row["dimensions"].(object)
 		return len(named)
@@ -113,7 +115,7 @@ func (r *request) limitRows(pool catalog.Pool, family object) []object {
 	usual, _ := r.quota(pool, "")
 	for _, region := range r.world.regionNames {
 		if quota, _ := r.quota(pool, region); quota.Limit != usual.Limit {
-			rows = append(rows, limitRow(maps.Clone(family).with(true, "region", region), quota.Limit, region))
+			rows = append(rows, limitRow(object{"region": region}.and(family), quota.Limit, region))
 		} else {
 			others = append(others, region)
 		}

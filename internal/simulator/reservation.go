@@ -2,7 +2,6 @@ package simulator
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -42,7 +41,7 @@ func (r *request) reservation(held *Reservation, m catalog.Machine) object {
 		assured = *held.Assured
 	}
 	return r.reserved("reservation", held, m).
-		with(true, "status", cmp.Or(held.Status, "READY")).
+		and(object{"status": cmp.Or(held.Status, "READY")}).
 		with(held.End != 0, "deleteAtTime", pacificTime(held.End.after(r.epoch))).
 		with(held.Calendar && r.Version != "v1", "reservationMode", "CALENDAR").
 		with(!m.IsTPU(), "specificReservation", object{
@@ -60,24 +59,20 @@ func (r *request) futureReservation(held *Reservation, m catalog.Machine) object
 	status := object{"procurementStatus": procurement}.
 		with(procurement == "FULFILLED", "fulfilledCount", strconv.Itoa(held.Count)).
 		with(procurement == "FULFILLED", "autoCreatedReservations", []string{r.link("/zones/" + held.Zone + "/reservations/" + creates)})
-	o := r.reserved("futureReservation", held, m)
-	maps.Copy(o, object{
+	return r.reserved("futureReservation", held, m).and(object{
 		"status": status, "planningStatus": planning, "reservationName": creates, "autoDeleteAutoCreatedReservations": true,
 		"timeWindow": object{"startTime": times.Format(held.Start.after(r.epoch)), "endTime": times.Format(held.End.after(r.epoch))},
-	})
-	return o.
+	}).
 		with(held.Calendar, "reservationMode", "CALENDAR").
 		with(!m.IsTPU(), "specificSkuProperties", object{"totalCount": strconv.Itoa(held.Count), "instanceProperties": instanceProperties(held, m)})
 }
 
 // reserved has the fields that present and future reservations share.
 func (r *request) reserved(kind string, held *Reservation, m catalog.Machine) object {
-	o := r.resource(kind, held.Name, "/zones/"+held.Zone+"/"+kind+"s/"+held.Name)
-	maps.Copy(o, object{
+	return r.resource(kind, held.Name, "/zones/"+held.Zone+"/"+kind+"s/"+held.Name).and(object{
 		"zone": r.link("/zones/" + held.Zone), "creationTimestamp": pacificTime((-30 * Day).after(r.epoch)),
 		"specificReservationRequired": held.NameOnly || held.Calendar, "shareSettings": shareSettings(held),
-	})
-	return o.with(held.Dense, "deploymentType", "DENSE").with(m.IsTPU(), "aggregateReservation", r.aggregateReservation(held, m))
+	}).with(held.Dense, "deploymentType", "DENSE").with(m.IsTPU(), "aggregateReservation", r.aggregateReservation(held, m))
 }
 
 func shareSettings(held *Reservation) object {

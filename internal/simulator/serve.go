@@ -75,9 +75,9 @@ func (s *Server) routes() http.Handler {
 
 func (s *Server) serve(w http.ResponseWriter, hr *http.Request, rt route) {
 	r, refused := s.read(w, hr, rt)
-	fault := r.world.strike(r)
+	fault := r.world.faultFor(r)
 	switch fault.Kind {
-	case Hang, Drop, Oversized:
+	case Hang, Drop, Oversized: // These have no reply to log; send acts them out.
 	case Garbage:
 		r.Status, r.Reply = http.StatusOK, []byte("<html><title>Sign in to this network</title>\xff")
 	case Verbatim:

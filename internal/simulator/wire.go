@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"net/http"
 	"strconv"
 	"sync"
@@ -16,7 +17,13 @@ import (
 // they do not share a mistake with the client types that read them.
 type object map[string]any
 
-// with sets a field only when present holds.
+// and adds fields.
+func (o object) and(fields object) object {
+	maps.Copy(o, fields)
+	return o
+}
+
+// with adds a field only if it is present, since Google leaves out empty ones.
 func (o object) with(present bool, name string, value any) object {
 	if present {
 		o[name] = value
@@ -72,16 +79,16 @@ var statusNames = map[int]string{
 
 // page cuts the requested page out of a list. The request's sizeParameter and
 // the scenario may each shorten it. The token is empty on the last page.
-func page[T any](r *request, all []T, sizeParameter string, most int) (items []T, token string, err *refusal) {
-	asked, sizeErr := strconv.Atoi(cmp.Or(r.query.Get(sizeParameter), "0"))
-	if sizeErr != nil || asked < 0 {
+func page[T any](r *request, all []T, sizeParameter string, most int) (items []T, token string, _ *refusal) {
+	asked, err := strconv.Atoi(cmp.Or(r.query.Get(sizeParameter), "0"))
+	if err != nil || asked < 0 {
 		return nil, "", invalidField(sizeParameter, r.query.Get(sizeParameter), "Must be a number that is not negative.")
 	}
 	from := 0
 	if given := r.query.Get("pageToken"); given != "" {
-		offset, _ := base64.RawURLEncoding.DecodeString(given) // What does not decode is no number either.
-		var tokenErr error
-		if from, tokenErr = strconv.Atoi(string(offset)); tokenErr != nil || from < 0 || from > len(all) {
+		offset, _ := base64.RawURLEncoding.DecodeString(given) // A token that does not decode fails below.
+		from, err = strconv.Atoi(string(offset))
+		if err != nil || from < 0 || from > len(all) {
 			return nil, "", invalidField("pageToken", given, "Supplied page token is invalid.")
 		}
 	}
@@ -101,7 +108,7 @@ func ProjectNumber(project string) string {
 	return strconv.FormatUint(smallest+hash(project)%(9*smallest), 10)
 }
 
-// hash stands in for chance wherever replies must be repeatable.
+// hash takes the place of random numbers, so that replies are repeatable.
 func hash(parts ...string) uint64 {
 	h := fnv.New64a()
 	for _, part := range parts {

@@ -17,15 +17,15 @@ import (
 // world is a copy of a scenario, checked and indexed. Only hits ever changes.
 type world struct {
 	Scenario
-	regions      map[string][]string // Their zones.
+	regions      map[string][]string // Each region's zones.
 	regionNames  []string
 	machines     map[string]catalog.Machine
 	machineNames []string
 	pools        []catalog.Pool
-	offers       map[placed]int   // The last of Offers for each.
-	quotas       map[string][]int // Those of Quotas for each pool, as they name it.
+	offers       map[placed]int   // The index of the last offer of each hardware in each place.
+	quotas       map[string][]int // Indexes into Quotas, by the pool name that they use.
 	skus         func() []*cloudbilling.Sku
-	hits         []atomic.Int64 // For each of Faults.
+	hits         []atomic.Int64 // How many calls each fault has matched.
 }
 
 // placed is hardware in a zone or region. Empty parts stand for any.
@@ -74,7 +74,7 @@ func (w *world) indexZones() {
 }
 
 func (w *world) indexMachines() {
-	var kinds []catalog.Machine // Enough of them to draw on every pool.
+	var kinds []catalog.Machine // One of each accelerator and family, to find every quota pool.
 	for _, a := range catalog.Accelerators() {
 		kinds = append(kinds, a.Sizes()[0])
 	}

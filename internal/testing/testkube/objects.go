@@ -85,9 +85,7 @@ func (s *Server) create(ctx context.Context, object *metav1.PartialObjectMetadat
 
 func (s *Server) resource(ctx context.Context, path, kind string) (metav1.APIResource, error) {
 	if known, ok := s.resources.Load(path + " " + kind); ok {
-		if resource, ok := known.(metav1.APIResource); ok {
-			return resource, nil
-		}
+		return known.(metav1.APIResource), nil
 	}
 	var list metav1.APIResourceList
 	_, body, err := s.call(ctx, http.MethodGet, path, nil)
