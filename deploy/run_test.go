@@ -38,8 +38,10 @@ func newMachine(t *testing.T) machine {
 	t.Helper()
 	dir := t.TempDir()
 	m := machine{binary: filepath.Join(dir, "obtain")}
-	for _, command := range [][]string{{"go", "build", "-o", m.binary, "../cmd/obtain"}, {m.binary, "key", "generate", filepath.Join(dir, "key")}} {
-		if out, err := exec.CommandContext(t.Context(), command[0], command[1:]...).CombinedOutput(); err != nil {
+	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-o", m.binary, "../cmd/obtain")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // As the image and `make build` do.
+	for _, cmd := range []*exec.Cmd{build, exec.CommandContext(t.Context(), m.binary, "key", "generate", filepath.Join(dir, "key"))} {
+		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
 	}

@@ -131,7 +131,7 @@ func (u docsUser) run(args ...string) []byte {
 	cmd := exec.CommandContext(u.t.Context(), "obtain", args...)
 	cmd.Dir, cmd.Stderr = u.dir, &stderr
 	cmd.Env = []string{
-		"OBTAIN_DEMO=true", "HOME=" + u.home, "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
+		"OBTAIN_DEMO=true", "HOME=" + u.home, "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"), "GORACE=" + os.Getenv("GORACE"),
 		"GOOGLE_APPLICATION_CREDENTIALS=" + filepath.Join(u.home, "missing.json"),
 	}
 	printed, err := cmd.Output()

@@ -24,7 +24,7 @@ func init() {
 func serveInBackground(ts *testscript.TestScript, _ bool, args []string) {
 	serve := exec.Command("obtain", append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...)
 	serve.Dir = ts.MkAbs(".")
-	for _, name := range []string{"HOME", "OBTAIN_DATA_DIR", "GOOGLE_APPLICATION_CREDENTIALS", "GOCOVERDIR"} {
+	for _, name := range []string{"HOME", "OBTAIN_DATA_DIR", "GOOGLE_APPLICATION_CREDENTIALS", "GOCOVERDIR", "GORACE"} {
 		serve.Env = append(serve.Env, name+"="+ts.Getenv(name))
 	}
 	serve.Stderr = &strings.Builder{}
