@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +17,7 @@ import (
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testdb"
 	"example.com/obtain/internal/testing/testserver"
+	"example.com/obtain/internal/testing/watchtest"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 )
@@ -121,9 +121,7 @@ func TestACallerThatHangsUpLeavesNothingBehind(t *testing.T) {
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want the call cancelled", err)
 	}
-	for !strings.Contains(s.Log(), "createPlan") {
-		runtime.Gosched()
-	}
+	watchtest.Await(t, "the request's end", func() bool { return strings.Contains(s.Log(), "createPlan") })
 	release()
 	if plans, records := stored(t, s.Client); plans+records != 0 || !strings.Contains(s.Log(), `"status":499`) {
 		t.Errorf("%d plans and %d records were stored; the log says %s", plans, records, s.Log())
@@ -138,15 +136,13 @@ func TestShutdownLetsAPlanUnderWayFinish(t *testing.T) {
 	cloud, asked, release := heldCloud()
 	defer release()
 	s := testserver.Start(t, testserver.Options{Scenario: cloud})
-	go func() {
-		<-asked
-		go s.Stop()
-		for !strings.Contains(s.Log(), "shutting down") {
-			runtime.Gosched()
-		}
-		release()
-	}()
-	if p := s.Plan(t, job(home)); len(p.Windows) == 0 {
+	reply := make(chan testserver.Reply, 1)
+	go func() { reply <- s.Post(t, "/v1/plans", job(home)) }()
+	<-asked
+	go s.Stop()
+	watchtest.Await(t, "the shutdown to begin", func() bool { return strings.Contains(s.Log(), "shutting down") })
+	release()
+	if p := testserver.JSON[plan.Plan](t, (<-reply).Want(t, http.StatusCreated)); len(p.Windows) == 0 {
 		t.Errorf("the plan was cut short: %+v", p.Calendar)
 	}
 }
@@ -189,9 +185,7 @@ func TestMetricsCountRequestsProbesAndVerdicts(t *testing.T) {
 	s := testserver.Start(t, testserver.Options{})
 	p := s.Plan(t, job(home))
 	s.Do(t, "BREW", "/"+home, "")
-	for strings.Count(s.Log(), "\n") < 2 {
-		runtime.Gosched()
-	}
+	watchtest.Await(t, "both requests' ends", func() bool { return strings.Count(s.Log(), "\n") >= 2 })
 	metrics := string(s.Get(t, "/metrics").Want(t, http.StatusOK).Body)
 	for _, want := range []string{
 		`obtain_http_requests_total{code="201",operation="createPlan"} 1`,

@@ -2,12 +2,15 @@ package server_test
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testdb"
 	"example.com/obtain/internal/testing/testserver"
@@ -103,23 +106,33 @@ func TestACallerOverItsRateLimitIsToldWhenToComeBack(t *testing.T) {
 	}
 }
 
+// The rate limit, the budget and the number of turns are the defaults.
 func TestAHundredEqualRequestsAtOnceAllGetAWholePlan(t *testing.T) {
 	t.Parallel()
-	// The rate limit and the budget are the defaults; only a slow machine is allowed for.
-	s := testserver.Start(t, testserver.Options{Config: "google: {timeLimit: 10m}"})
-	const request = "{project: acme-ml, shape: {machineType: n2-standard-8, nodes: 2}, locations: [us-central1-a]}"
-	post := func() testserver.Reply {
-		for {
-			// On such a machine, a request may also wait too long for its turn.
-			if reply := s.Post(t, "/v1/plans", request); !bytes.Contains(reply.Body, []byte("plans under way")) {
-				return reply
-			}
+	const requests, request = 100, "{project: acme-ml, shape: {machineType: n2-standard-8, nodes: 2}, locations: [us-central1-a]}"
+	// No time passes while a request waits for its turn, and Google answers only once all have come.
+	var arrivals atomic.Int32
+	allCame, release := context.WithCancel(t.Context())
+	defer release()
+	stoppedClock := func(time.Duration, func()) *time.Timer {
+		if arrivals.Add(1) == requests {
+			release()
 		}
+		return time.NewTimer(0)
 	}
-	for _, reply := range atOnce(100, post) {
+	cloud := simulator.Demo()
+	cloud.OnCall = func(simulator.Call) { <-allCame.Done() }
+	s := testserver.Start(t, testserver.Options{Scenario: cloud, Service: func(o *app.Options) { o.AfterFunc = stoppedClock }})
+
+	for _, reply := range atOnce(requests, func() testserver.Reply { return s.Post(t, "/v1/plans", request) }) {
 		if bytes.Contains(reply.Want(t, http.StatusCreated).Body, []byte(`"status":"failed"`)) {
 			t.Fatalf("a probe failed: %s", reply.Body)
 		}
+	}
+	forAll := s.Cloud.Count(simulator.Capacity)
+	s.Plan(t, request)
+	if forOne := s.Cloud.Count(simulator.Capacity) - forAll; forOne == 0 || forAll != forOne {
+		t.Errorf("a hundred plans asked for advice %d times, and one alone %d times", forAll, forOne)
 	}
 }
 

@@ -67,13 +67,14 @@ func arrival(ctx context.Context) time.Time {
 
 // turns limit the plans under way, in all and for each caller.
 type turns struct {
-	all      *semaphore.Weighted
-	mu       sync.Mutex
-	byCaller *lru.Cache
+	all       *semaphore.Weighted
+	afterFunc func(time.Duration, func()) *time.Timer
+	mu        sync.Mutex
+	byCaller  *lru.Cache
 }
 
-func newTurns() *turns {
-	return &turns{all: semaphore.NewWeighted(plansAtOnce), byCaller: lru.New(mostCallers)}
+func newTurns(afterFunc func(time.Duration, func()) *time.Timer) *turns {
+	return &turns{all: semaphore.NewWeighted(plansAtOnce), afterFunc: afterFunc, byCaller: lru.New(mostCallers)}
 }
 
 func (t *turns) of(caller string) *semaphore.Weighted {
@@ -89,8 +90,9 @@ func (t *turns) of(caller string) *semaphore.Weighted {
 }
 
 func (t *turns) take(ctx context.Context, caller string) (done func(), err error) {
-	ctx, cancel := context.WithTimeout(ctx, turnWait)
-	defer cancel()
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	defer t.afterFunc(turnWait, giveUp).Stop()
 	own := t.of(caller)
 	if own.Acquire(ctx, 1) != nil {
 		return nil, errorf(TooMany, "%s already has %d plans under way; wait for the seconds in Retry-After", caller, plansPerCaller)

@@ -13,7 +13,7 @@ import (
 func TestOneCallerCannotHaveEveryTurnToPlan(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		a := &App{turns: newTurns()}
+		a := &App{turns: newTurns(time.AfterFunc)}
 		admit := func(ctx context.Context, name string) (context.Context, func()) {
 			t.Helper()
 			ctx, done, err := a.Admit(ctx, access.Unrestricted(name))

@@ -42,7 +42,9 @@ type Options struct {
 	Access  access.Config
 	Watches watcher.Config
 	Jobs    jobs.Options
-	Now     func() time.Time
+	// Now and AfterFunc are the clock, by default the system's. AfterFunc times the wait for a turn.
+	Now       func() time.Time
+	AfterFunc func(time.Duration, func()) *time.Timer
 	// OnPlan is told of each plan once it is stored.
 	OnPlan func(*plan.Plan)
 }
@@ -70,11 +72,14 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
+	if options.AfterFunc == nil {
+		options.AfterFunc = time.AfterFunc
+	}
 	db, err := store.Open(ctx, options.Store)
 	if err != nil {
 		return nil, err
 	}
-	a := &App{options: options, origin: origin, store: db, queue: jobs.New(db, options.Jobs), turns: newTurns()}
+	a := &App{options: options, origin: origin, store: db, queue: jobs.New(db, options.Jobs), turns: newTurns(options.AfterFunc)}
 	a.watcher = watcher.New(db, a.queue, options.Watches, a.Now, a.runWatch)
 	jobs.Handle(a.queue, a.makePending)
 	return a, nil

@@ -6,11 +6,15 @@ import (
 	"context"
 	"errors"
 	"testing"
+	"time"
 
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
 )
+
+// TimeLimit is so long that no plan runs out of time because the machine is slow.
+const TimeLimit = 10 * time.Minute
 
 // Harness is a service and its cloud.
 type Harness struct {
@@ -31,7 +35,7 @@ func New(t testing.TB, scenario *simulator.Scenario, options ...func(*app.Option
 	}
 	t.Cleanup(func() { _ = cloud.Close() })
 
-	o := app.Options{Store: store.Options{DataDir: t.TempDir()}, Now: scenario.Now}
+	o := app.Options{Store: store.Options{DataDir: t.TempDir()}, Now: scenario.Now, TimeLimit: TimeLimit}
 	o.Google.Endpoint = cloud.URL
 	for _, option := range options {
 		option(&o)

@@ -4,6 +4,7 @@ package testserver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -47,6 +48,7 @@ func Start(t *testing.T, o Options) *Server {
 			t.Fatal(err)
 		}
 	}
+	config.Google.TimeLimit = cmp.Or(config.Google.TimeLimit, server.Duration(harness.TimeLimit))
 	if o.Scenario == nil {
 		o.Scenario = simulator.Demo()
 	}
