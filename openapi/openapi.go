@@ -6,6 +6,9 @@ import (
 	_ "embed"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/computeclass/lint"
+	"example.com/obtain/internal/kube/cluster"
+	"example.com/obtain/internal/trend"
 	"example.com/obtain/plan"
 )
 
@@ -28,6 +31,21 @@ type LoggedEvidence struct {
 	evidence.Record
 	LogIndex int64 `json:"logIndex"`
 }
+
+// These are parts of replies that the spec gives no name, so the generator writes
+// no alias for them. With these, a program never has to import an internal package.
+type (
+	// ClusterPart is a kind of object in a cluster.
+	ClusterPart = cluster.Part
+	// ClassRule names the rule behind a ClassFinding.
+	ClassRule = lint.Rule
+	// ClassSeverity is how much a ClassFinding matters.
+	ClassSeverity = lint.Severity
+	// TrendQuestion is what a Series answers.
+	TrendQuestion = trend.Question
+	// TrendAsk is the request that a TrendQuestion is about.
+	TrendAsk = trend.Ask
+)
 
 // Error implements error.
 func (p *Problem) Error() string { return p.Detail }

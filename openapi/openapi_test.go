@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"maps"
 	"os/exec"
 	"path"
@@ -235,4 +236,60 @@ func TestTheClientNeedsNoDatabaseDriverOrGoogleClient(t *testing.T) {
 			t.Errorf("the package imports %s", heavy)
 		}
 	}
+}
+
+// TestEveryInternalTypeThatTheClientExposesHasAnAlias lets a program outside the
+// module name whatever it can reach from a request or a reply.
+func TestEveryInternalTypeThatTheClientExposesHasAnAlias(t *testing.T) {
+	aliased, seen := declaredAliases(t), map[reflect.Type]bool{}
+	var visit func(reflect.Type)
+	visit = func(of reflect.Type) {
+		if seen[of] {
+			return
+		}
+		seen[of] = true
+		if strings.HasPrefix(of.PkgPath(), "example.com/obtain/internal/") && !aliased[of.String()] {
+			t.Errorf("%s has no alias in package openapi", of)
+		}
+		switch of.Kind() {
+		case reflect.Map:
+			visit(of.Key())
+			visit(of.Elem())
+		case reflect.Pointer, reflect.Slice, reflect.Array:
+			visit(of.Elem())
+		case reflect.Struct:
+			for field := range of.Fields() {
+				if field.IsExported() && field.Tag.Get("json") != "-" {
+					visit(field.Type)
+				}
+			}
+		}
+	}
+	for method := range reflect.TypeFor[openapi.ClientWithResponsesInterface]().Methods() {
+		for _, of := range slices.Concat(slices.Collect(method.Type.Ins()), slices.Collect(method.Type.Outs())) {
+			visit(of)
+		}
+	}
+	if !seen[reflect.TypeFor[openapi.Fault]()] {
+		t.Error("the walk did not reach the fields of the replies")
+	}
+}
+
+// declaredAliases reads from the source what this package has aliases for, as "lint.Result".
+func declaredAliases(t *testing.T) map[string]bool {
+	t.Helper()
+	files, _ := filepath.Glob("*.go")
+	aliased := map[string]bool{}
+	for _, name := range files {
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for node := range ast.Preorder(file) {
+			if spec, ok := node.(*ast.TypeSpec); ok && spec.Assign.IsValid() && spec.Name.IsExported() {
+				aliased[types.ExprString(spec.Type)] = true
+			}
+		}
+	}
+	return aliased
 }
