@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -11,67 +10,20 @@ import (
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/internal/requestfield"
 	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
 )
 
-type flagKind int
-
-const (
-	textFlag flagKind = iota
-	listFlag
-	switchFlag
-)
-
-type requestFlag struct {
-	name, field string
-	kind        flagKind
-	usage       string
-}
-
-// requestFlags has a flag for every field of a request. Numbers are text here,
-// so that one reader checks files and flags, and names all their faults at once.
-var requestFlags = []requestFlag{
-	{"project", "project", textFlag, "`id` of the project whose quota applies"},
-	{"name", "name", textFlag, "`name` for the plan and its manifests"},
-	{"accelerator", "shape.accelerator", textFlag, "GPU or TPU `model`, such as h100, tpu-v5e or v5p-32"},
-	{"machine-type", "shape.machineType", textFlag, "machine `type`, such as a3-highgpu-8g"},
-	{"machine-family", "shape.machineFamily", textFlag, "CPU `family`, such as n2, with --vcpus"},
-	{"nodes", "shape.nodes", textFlag, "`count` of nodes"},
-	{"accelerators", "shape.accelerators", textFlag, "total `count` of GPUs or TPU chips"},
-	{"vcpus", "shape.vcpus", textFlag, "total `count` of vCPUs"},
-	{"accelerators-per-node", "shape.acceleratorsPerNode", textFlag, "`count` of GPUs or chips on each node"},
-	{"topology", "shape.topology", textFlag, "`shape` of each TPU slice, such as 4x4"},
-	{"workload", "workload", textFlag, "`file` with a Job, JobSet or RayJob that gives the shape and the pods"},
-	{"locations", "locations", listFlag, "zones or regions; left out, wherever the shape is offered"},
-	{"duration", "duration", textFlag, "`span` for which the job runs, start-up included, such as 90m, 12h or 3d"},
-	{"within", "within", textFlag, "`span` from now in which the job must be done"},
-	{"deadline", "deadline", textFlag, "`time` by which the job must be done, such as 2027-03-01T17:00:00Z"},
-	{"not-before", "notBefore", textFlag, "`time` before which the job cannot start"},
-	{"allowed-paths", "allowedPaths", listFlag, "only these of reservation, calendar, flex_start, on_demand and spot"},
-	{"interruptible", "interruptible", switchFlag, "the job survives preemption, so Spot may be recommended"},
-	{"volumes", "volumes", listFlag, "disk types that every node must attach, such as pd-balanced"},
-	{"largest-pod-cpu", "largestPod.cpu", textFlag, "CPU `quantity` that a node must hold"},
-	{"largest-pod-memory", "largestPod.memory", textFlag, "memory `quantity` that a node must hold, such as 24Gi"},
-	{"largest-pod-accelerators", "largestPod.accelerators", textFlag, "`count` of GPUs or chips that a node must hold"},
-	{"reservation-projects", "reservationProjects", listFlag, "projects that may share their reservations with this one"},
-	{"max-evidence-age", "maxEvidenceAge", textFlag, "reuse observations up to this `age`"},
-	{"alternatives", "alternatives", switchFlag, "search for alternatives even when the answer is yes"},
-	{"namespace", "kubernetes.namespace", textFlag, "`name` of the manifests' namespace"},
-	{"cluster-queue", "kubernetes.clusterQueue", textFlag, "`name` of the Kueue ClusterQueue"},
-	{"image", "kubernetes.image", textFlag, "container `image` of the generated Job"},
-	{"kueue-version", "kubernetes.kueueVersion", textFlag, "Kueue API `version`: v1beta2 (the default) or v1beta1"},
-}
-
 func addRequestFlags(cmd *cobra.Command) {
-	for _, f := range requestFlags {
-		switch f.kind {
-		case textFlag:
-			cmd.Flags().String(f.name, "", f.usage)
-		case listFlag:
-			cmd.Flags().StringSlice(f.name, nil, f.usage)
-		case switchFlag:
-			cmd.Flags().Bool(f.name, false, f.usage)
+	for _, f := range requestfield.All {
+		switch f.Kind {
+		case requestfield.List:
+			cmd.Flags().StringSlice(f.Flag, nil, f.Usage)
+		case requestfield.Switch:
+			cmd.Flags().Bool(f.Flag, false, f.Usage)
+		default:
+			cmd.Flags().String(f.Flag, "", f.Usage)
 		}
 	}
 }
@@ -86,14 +38,16 @@ func readRequest(cmd *cobra.Command, args []string) (plan.Request, input.Faults)
 			return request, faults
 		}
 		dropRivals(flags, &request)
-	} else if !slices.ContainsFunc(requestFlags, func(f requestFlag) bool { return flags.Changed(f.name) }) {
+	} else if !slices.ContainsFunc(requestfield.All, func(f requestfield.Field) bool { return flags.Changed(f.Flag) }) {
 		return request, input.Bad("", "give a request, as a file or as flags; 'obtain plan --help' has examples")
 	}
-	for _, f := range requestFlags {
-		if flag := flags.Lookup(f.name); flag.Changed && f.name == "workload" {
+	for _, f := range requestfield.All {
+		switch flag := flags.Lookup(f.Flag); {
+		case !flag.Changed:
+		case f.Kind == requestfield.Document:
 			faults = append(faults, readWorkload(cmd, flag.Value.String(), &request)...)
-		} else if flag.Changed {
-			faults = append(faults, setField(&request, f.field, flag.Value)...)
+		default:
+			faults = append(faults, requestfield.Values{f.Path: flagValue(flag)}.Decode(&request)...)
 		}
 	}
 	return request, faults
@@ -140,34 +94,23 @@ func dropRivals(flags *pflag.FlagSet, request *plan.Request) {
 	}
 }
 
-// setField reads a flag as the document that holds only its field.
-func setField(request *plan.Request, field string, flag pflag.Value) input.Faults {
-	var value any = flag.String()
-	if list, ok := flag.(pflag.SliceValue); ok {
-		value = append([]string{}, list.GetSlice()...)
+// flagValue is never nil, so that an empty list clears the file's.
+func flagValue(flag *pflag.Flag) any {
+	if list, ok := flag.Value.(pflag.SliceValue); ok {
+		return append([]string{}, list.GetSlice()...)
 	}
-	for _, key := range slices.Backward(strings.Split(field, ".")) {
-		value = map[string]any{key: value}
-	}
-	document, err := json.Marshal(value)
-	if err != nil {
-		return input.Bad(field, "%v", err)
-	}
-	return yamldoc.Decode(document, request)
+	return flag.Value.String()
 }
 
-// nameFlags blames a flag for each fault that came from one, or with no file,
-// that one could mend.
+// nameFlags names a fault's field by its flag, unless the field is the file's.
 func nameFlags(cmd *cobra.Command, faults input.Faults, hasFile bool) input.Faults {
 	// A workload that could not be read is why the shape is missing.
 	noWorkload := slices.ContainsFunc(faults, func(f input.Fault) bool { return f.Path == "workload" })
 	named := slices.DeleteFunc(slices.Clone(faults), func(f input.Fault) bool { return noWorkload && f.Path == "shape" })
 	for i, fault := range named {
-		field, _, _ := strings.Cut(fault.Path, "[")
-		for _, f := range requestFlags {
-			if f.field == field && (!hasFile || cmd.Flags().Changed(f.name)) {
-				named[i].Path = "--" + f.name
-			}
+		path, _, _ := strings.Cut(fault.Path, "[")
+		if f, ok := requestfield.At(path); ok && (!hasFile || cmd.Flags().Changed(f.Flag)) {
+			named[i].Path = "--" + f.Flag
 		}
 	}
 	return named

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/requestfield"
 	"example.com/obtain/plan"
 )
 
@@ -34,9 +35,9 @@ func TestEveryRequestFieldHasAFlagAndIsDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	var flagged []string
-	for _, f := range requestFlags {
-		flagged = append(flagged, f.field)
-		if row := "| `" + f.field + "` | `--" + f.name; !strings.Contains(string(manual), row) {
+	for _, f := range requestfield.All {
+		flagged = append(flagged, f.Path)
+		if row := "| `" + f.Path + "` | `--" + f.Flag; !strings.Contains(string(manual), row) {
 			t.Errorf("docs/requests.md has no row %s", row)
 		}
 	}

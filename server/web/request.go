@@ -15,8 +15,8 @@ import (
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/internal/requestfield"
 	"example.com/obtain/internal/times"
-	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
 )
 
@@ -27,54 +27,38 @@ var (
 		{name: "count", label: "How many", placeholder: "32"},
 		{name: "unit", label: "Counted in", choices: []choice{{"", "GPUs, chips or vCPUs"}, {"nodes", "Nodes"}}},
 	}
-	timeFields = []field{
-		{name: "duration", label: "Runs for", placeholder: "12h", hint: "Start-up included."},
-		{name: "within", label: "Finished within", placeholder: "7d", hint: "Counted from now."},
-		{name: "deadline", label: "Or finished by", placeholder: "2027-03-01 17:00 UTC", hint: "With its time zone."},
-	}
-	placeFields = []field{
-		{name: "locations", label: "Zones or regions", kind: listField, placeholder: "us-central1, europe-west4-b", suggestions: "locations",
-			hint: "Left empty: the project's usual ones, or wherever the hardware is offered."},
-		{name: "project", label: "Project", suggestions: "projects", hint: "Whose quota applies."},
-		{name: "name", label: "Name", placeholder: "pretrain", hint: "Optional. It names the manifests too."},
-	}
-	moreFields = []field{
-		{name: "allowedPaths", label: "Recommend only these paths", kind: checksField, choices: anyOf(catalog.Paths, catalog.Path.Title)[1:], hint: "With none ticked, any."},
-		{name: "interruptible", label: "The job survives preemption, so Spot may be recommended", kind: checkField},
-		{name: "alternatives", label: "Look for alternatives even after a yes", kind: checkField},
-		{name: "notBefore", label: "Start no sooner than", placeholder: "2027-02-20 09:00 UTC"},
-		{name: "reservationProjects", label: "Reservation projects", kind: listField, hint: "Those that share theirs."},
-		{name: "maxEvidenceAge", label: "Reuse evidence up to", placeholder: "10m"},
-		{name: "shape.machineType", label: "Machine type", hint: "Where an accelerator has several."},
-		{name: "shape.acceleratorsPerNode", label: "GPUs or chips a node"},
-		{name: "shape.topology", label: "TPU topology", placeholder: "4x4"},
-		{name: "largestPod.cpu", label: "Largest pod's CPU", placeholder: "8"},
-		{name: "largestPod.memory", label: "Largest pod's memory", placeholder: "64Gi"},
-		{name: "largestPod.accelerators", label: "Largest pod's accelerators"},
-		{name: "kubernetes.namespace", label: "Namespace"},
-		{name: "kubernetes.clusterQueue", label: "ClusterQueue"},
-		{name: "kubernetes.kueueVersion", label: "Kueue API", choices: []choice{{"", "v1beta2"}, {"v1beta1", "v1beta1"}}},
-		{name: "kubernetes.image", label: "Image"},
-		{name: "volumes", label: "Disk types to attach", kind: listField, placeholder: "pd-balanced"},
-		{name: "workload", label: "Workload", kind: documentField, hint: "A Job, JobSet or RayJob. It can stand in for the hardware, and its pod template goes into the manifests."},
-	}
+	timeFields  = controlsFor("duration", "within", "deadline")
+	placeFields = controlsFor("locations", "project", "name")
+	moreFields  = controlsFor("allowedPaths", "interruptible", "alternatives", "notBefore", "reservationProjects", "maxEvidenceAge",
+		"shape.machineType", "shape.acceleratorsPerNode", "shape.topology", "largestPod.cpu", "largestPod.memory", "largestPod.accelerators",
+		"kubernetes.namespace", "kubernetes.clusterQueue", "kubernetes.kueueVersion", "kubernetes.image", "volumes", "workload")
 	requestFields = slices.Concat(shapeFields, timeFields, placeFields, moreFields)
 )
 
-// request reads the form as the API reads a body, so that both take the same
-// spellings and word their faults alike.
-func (f *form) request() (request plan.Request, faults input.Faults) {
-	document := map[string]any{}
-	set := func(path string, value any) {
-		parent, name, nested := strings.Cut(path, ".")
-		if !nested {
-			document[path] = value
-		} else if group, ok := document[parent].(map[string]any); ok {
-			group[name] = value
-		} else {
-			document[parent] = map[string]any{name: value}
+// controlsFor lays out some fields of a request.
+func controlsFor(paths ...string) (controls []field) {
+	kinds := map[requestfield.Kind]fieldKind{requestfield.List: listField, requestfield.Switch: checkField, requestfield.Document: documentField}
+	for _, path := range paths {
+		f, _ := requestfield.At(path)
+		d := field{name: path, label: f.Label, placeholder: f.Example, hint: f.Hint, kind: kinds[f.Kind]}
+		switch path {
+		case "locations":
+			d.suggestions = "locations"
+		case "project":
+			d.suggestions = "projects"
+		case "allowedPaths":
+			d.kind, d.choices = checksField, anyOf(catalog.Paths, catalog.Path.Title)[1:]
+		case "kubernetes.kueueVersion":
+			d.choices = []choice{{"", "v1beta2"}, {"v1beta1", "v1beta1"}}
 		}
+		controls = append(controls, d)
 	}
+	return controls
+}
+
+// request reads the form as the API reads a body.
+func (f *form) request() (request plan.Request, faults input.Faults) {
+	values := requestfield.Values{}
 	namePath, countPath := shapePaths(strings.ToLower(f.get("hardware")), f.get("unit"))
 	if namePath == "shape.machineType" && f.get(namePath) != "" {
 		faults.Add(namePath, "the hardware is a machine type already; leave one of the two empty")
@@ -83,23 +67,23 @@ func (f *form) request() (request plan.Request, faults input.Faults) {
 		switch text := f.get(d.name); {
 		case text == "", d.name == "unit":
 		case d.name == "hardware":
-			set(namePath, text)
+			values[namePath] = text
 		case d.name == "count":
-			set(countPath, text)
+			values[countPath] = text
 		case d.kind == checksField:
-			set(d.name, f.values[d.name])
+			values[d.name] = f.values[d.name]
 		case d.kind == listField:
-			set(d.name, strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }))
+			values[d.name] = strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 		case d.kind == documentField:
 			object, unread := workload.Find([]byte(f.document(d.name)))
 			faults = append(faults, unread...)
-			set(d.name, object)
+			values[d.name] = object
 		default:
-			set(d.name, text)
+			values[d.name] = text
 		}
 	}
-	data, _ := json.Marshal(document) // It holds only text, and JSON that has been read.
-	return request, append(yamldoc.Decode(data, &request), faults...)
+	faults = append(values.Decode(&request), faults...)
+	return request, faults
 }
 
 // shapePaths says which kind of name the hardware has, and what its count counts.

@@ -22,7 +22,7 @@ func TestTheFormHasEveryFieldOfARequest(t *testing.T) {
 			spelledOtherwise := []string{"shape.accelerator", "shape.machineFamily", "shape.nodes", "shape.accelerators", "shape.vcpus"}
 			if f.Type.Kind() == reflect.Struct {
 				check(name+".", f.Type)
-			} else if _, ok := fieldNamed(requestFields, prefix+name); !ok && !slices.Contains(spelledOtherwise, prefix+name) {
+			} else if d, _ := fieldNamed(requestFields, prefix+name); d.label == "" && !slices.Contains(spelledOtherwise, prefix+name) {
 				t.Errorf("the form lacks %s", prefix+name)
 			}
 		}
