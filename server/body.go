@@ -116,7 +116,7 @@ func (c *call) receive(limit bodyLimit) ([]byte, error) {
 		if !c.room.bytes.TryAcquire(size) {
 			return nil, problem(http.StatusServiceUnavailable, "the server is busy with other large bodies; wait for the seconds in Retry-After")
 		}
-		c.held = append(c.held, share{c.room.bytes, size})
+		c.held = append(c.held, func() { c.room.bytes.Release(size) })
 	}
 	data, err := io.ReadAll(http.MaxBytesReader(c.w.Unwrap(), c.r.Body, limit.bytes))
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {

@@ -24,9 +24,9 @@ type call struct {
 	id      string
 	started time.Time
 	room    room
-	// held is what the request has taken of the server's limits, until it ends.
-	held    []share
-	endTurn func()
+	// held has a function for each share of the server's limits that the request
+	// has taken. They give the shares back when it ends.
+	held []func()
 
 	operation openapi.Operation
 	caller    access.Caller
@@ -41,26 +41,18 @@ func callOf(r *http.Request) *call {
 	return c
 }
 
-type share struct {
-	of   *semaphore.Weighted
-	size int64
-}
-
 // hold waits for a share of a limit.
 func (c *call) hold(ctx context.Context, limit *semaphore.Weighted, size int64) error {
 	err := limit.Acquire(ctx, size)
 	if err == nil {
-		c.held = append(c.held, share{limit, size})
+		c.held = append(c.held, func() { limit.Release(size) })
 	}
 	return err
 }
 
 func (c *call) release() {
-	for _, s := range c.held {
-		s.of.Release(s.size)
-	}
-	if c.endTurn != nil {
-		c.endTurn()
+	for _, giveBack := range c.held {
+		giveBack()
 	}
 }
 

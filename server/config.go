@@ -115,7 +115,7 @@ func (c *Config) checkProjects() (faults input.Faults) {
 			faults.Add(path+".project", "unknown field; did you mean defaultProject, at the top?")
 		}
 		byID[id] = defaults
-		// A request that relies on every default finds their faults now, not at the first plan.
+		// Resolve a request that uses every default, so that their faults show now and not at the first plan.
 		request := plan.Request{Project: cmp.Or(given, " "), Shape: catalog.Want{MachineFamily: "n2", VCPUs: new(2)}}
 		_, found := plan.Resolve(request, defaults, time.Now(), plan.Known{Zones: catalog.Zones()})
 		for _, fault := range found {

@@ -67,7 +67,7 @@ func (s *Server) admit(c *call, operation openapi.Operation) (err error) {
 func (s *Server) awaitTurn(c *call, projects ...string) error {
 	ctx, done, err := s.app.Admit(c.ctx, c.caller, projects...)
 	if err == nil {
-		c.ctx, c.endTurn = ctx, done
+		c.ctx, c.held = ctx, append(c.held, done)
 	}
 	return err
 }

@@ -26,7 +26,7 @@ import (
 const maxParameterBytes = 1024
 
 // checkParameters names every fault in a request's path, query and headers.
-// It leaves the query in the plain spelling that the generated code reads.
+// It then rewrites the query in the one spelling that the generated code reads.
 func checkParameters(r *http.Request, declared []openapi.Parameter) error {
 	var faults input.Faults
 	query, err := url.ParseQuery(r.URL.RawQuery)

@@ -26,14 +26,14 @@ func (s *Server) CreatePlan(_ http.ResponseWriter, r *http.Request, params opena
 		submit = s.app.QueuePlan
 	}
 	made, err := submit(c.ctx, c.caller, submission)
-	switch {
-	case background && err == nil:
+	queued := background && err == nil
+	if queued {
 		c.w.Header().Set("Preference-Applied", respondAsync)
-		fallthrough
-	case errors.Is(err, app.ErrPending):
+	}
+	if queued || errors.Is(err, app.ErrPending) {
 		c.markReplay(made.Replayed)
 		c.accepted(made.ID)
-	default:
+	} else {
 		created(c, "/v1/plans/", made, err)
 	}
 }

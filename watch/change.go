@@ -47,13 +47,13 @@ func (c Change) isNews() bool { return c.Kind != CouldNotCheck }
 // that moves within its quota, and what the later plan could not find out is
 // CouldNotCheck, never a loss.
 func Compare(before, after *plan.Plan) []Change {
-	return knownFrom(before).learn(after)
+	return NewBaseline(before).Learn(after)
 }
 
-// known is the last that was learned of each thing that can change. What a plan
+// Baseline is the last that was learned of each thing that can change. What a plan
 // could not check keeps its earlier value, so a loss that a failed probe hides
 // from one run is reported by the next.
-type known struct {
+type Baseline struct {
 	Recommendation *plan.Recommendation          `json:"recommendation,omitempty"`
 	Verdicts       map[catalog.Path]plan.Verdict `json:"verdicts"`
 	// Windows are by zone, and Quotas by path and region.
@@ -61,17 +61,18 @@ type known struct {
 	Quotas  map[string]plan.Quota `json:"quotas"`
 }
 
-func knownFrom(p *plan.Plan) *known {
-	k := &known{Verdicts: map[catalog.Path]plan.Verdict{}, Windows: map[string]window{}, Quotas: map[string]plan.Quota{}}
-	k.learn(p)
-	k.Recommendation = p.Recommendation
-	return k
+// NewBaseline starts from a plan, for comparing a run of later ones.
+func NewBaseline(p *plan.Plan) *Baseline {
+	b := &Baseline{Verdicts: map[catalog.Path]plan.Verdict{}, Windows: map[string]window{}, Quotas: map[string]plan.Quota{}}
+	b.Learn(p)
+	b.Recommendation = p.Recommendation
+	return b
 }
 
-// learn takes in a plan, and returns how it differs from what was known.
-func (k *known) learn(p *plan.Plan) []Change {
-	changes := slices.Concat(k.learnWindows(p), k.learnVerdicts(p), k.learnQuotas(p))
-	changes = append(changes, k.learnRecommendation(p, changes)...)
+// Learn takes in a plan, and returns how it differs from what was known.
+func (b *Baseline) Learn(p *plan.Plan) []Change {
+	changes := slices.Concat(b.learnWindows(p), b.learnVerdicts(p), b.learnQuotas(p))
+	changes = append(changes, b.learnRecommendation(p, changes)...)
 	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Index(ChangeKinds, a.Kind) - slices.Index(ChangeKinds, b.Kind) })
 
 	// Paths often draw on one quota, and every region on a project-wide one.

@@ -8,14 +8,14 @@ import (
 	"example.com/obtain/plan"
 )
 
-func (k *known) learnQuotas(p *plan.Plan) (changes []Change) {
+func (b *Baseline) learnQuotas(p *plan.Plan) (changes []Change) {
 	for _, path := range plan.Provisioning {
 		for _, region := range p.Paths.Of(path).Regions {
 			key, now := string(path)+" "+region.Region, region.Quota
-			switch was, wasKnown := k.Quotas[key]; {
+			switch was, wasKnown := b.Quotas[key]; {
 			case region.Verdict == plan.NotOffered:
 			case now.Status != plan.QuotaUnknown:
-				k.Quotas[key] = now
+				b.Quotas[key] = now
 				if wasKnown {
 					changes = append(changes, compareQuotas(region.Region, was, now)...)
 				}

@@ -55,13 +55,13 @@ func pathDoubt(p *plan.Plan, path catalog.Path, was plan.Verdict) (string, bool)
 	return "", false
 }
 
-func (k *known) learnVerdicts(p *plan.Plan) (changes []Change) {
+func (b *Baseline) learnVerdicts(p *plan.Plan) (changes []Change) {
 	for _, path := range catalog.Paths {
 		j, weighed := p.Judgement(path)
 		if !weighed {
 			continue
 		}
-		was, wasKnown := k.Verdicts[path]
+		was, wasKnown := b.Verdicts[path]
 		if why, ok := pathDoubt(p, path, was); ok {
 			if wasKnown {
 				changes = append(changes, Change{Kind: CouldNotCheck, Path: path, From: string(was),
@@ -72,7 +72,7 @@ func (k *known) learnVerdicts(p *plan.Plan) (changes []Change) {
 		if !wasKnown {
 			was = plan.Unknown
 		}
-		k.Verdicts[path] = j.Verdict
+		b.Verdicts[path] = j.Verdict
 		if j.Verdict != was {
 			changes = append(changes, Change{Kind: VerdictChanged, Path: path, From: string(was), To: string(j.Verdict),
 				Message: fmt.Sprintf("%s went from %s to %s. %s", path.Title(), report.Verdict(was), report.Verdict(j.Verdict), j.Deciding().Message)})
@@ -81,8 +81,8 @@ func (k *known) learnVerdicts(p *plan.Plan) (changes []Change) {
 	return changes
 }
 
-func (k *known) learnRecommendation(p *plan.Plan, others []Change) []Change {
-	was, now := k.Recommendation, p.Recommendation
+func (b *Baseline) learnRecommendation(p *plan.Plan, others []Change) []Change {
+	was, now := b.Recommendation, p.Recommendation
 	from, to := report.Gist(was), report.Gist(now)
 	if from == to {
 		return nil
@@ -98,7 +98,7 @@ func (k *known) learnRecommendation(p *plan.Plan, others []Change) []Change {
 	if _, ok := unconfirmed(p, now); ok && !news && (was == nil || was.Verdict != plan.Viable) {
 		return nil
 	}
-	k.Recommendation = now
+	b.Recommendation = now
 	// Windows that slide come level with each other, and may then swap ranks.
 	if was != nil && now != nil && was.Path == catalog.Calendar && now.Path == catalog.Calendar && !news {
 		return nil

@@ -21,14 +21,14 @@ type window struct {
 	Slides bool `json:"slides,omitempty"`
 }
 
-func (k *known) learnWindows(p *plan.Plan) (changes []Change) {
+func (b *Baseline) learnWindows(p *plan.Plan) (changes []Change) {
 	about := func(kind ChangeKind, zone string, from, to time.Time, format string, args ...any) {
 		changes = append(changes, Change{Kind: kind, Path: catalog.Calendar, Region: catalog.RegionOf(zone), Zone: zone,
 			From: timeText(from), To: timeText(to), Message: fmt.Sprintf(format, args...)})
 	}
-	missing := maps.Clone(k.Windows)
+	missing := maps.Clone(b.Windows)
 	for _, w := range p.Windows {
-		was, had := k.Windows[w.Zone]
+		was, had := b.Windows[w.Zone]
 		delete(missing, w.Zone)
 		stayed := was.Start.Equal(w.StartTime)
 		switch start, bookBy := timeText(w.StartTime), timeText(w.BookBy); {
@@ -39,7 +39,7 @@ func (k *known) learnWindows(p *plan.Plan) (changes []Change) {
 		default:
 			about(WindowMoved, w.Zone, was.Start, w.StartTime, "The window in %s moved from %s to %s; book it by %s.", w.Zone, timeText(was.Start), start, bookBy)
 		}
-		k.Windows[w.Zone] = window{Start: w.StartTime, Slides: w.AtEarliest && (was.Slides || !stayed)}
+		b.Windows[w.Zone] = window{Start: w.StartTime, Slides: w.AtEarliest && (was.Slides || !stayed)}
 	}
 	for _, zone := range slices.Sorted(maps.Keys(missing)) {
 		start := missing[zone].Start
@@ -47,7 +47,7 @@ func (k *known) learnWindows(p *plan.Plan) (changes []Change) {
 			about(CouldNotCheck, zone, start, time.Time{}, "Could not check the window in %s from %s. %s", zone, timeText(start), why)
 		} else {
 			about(WindowLost, zone, start, time.Time{}, "The window in %s from %s is gone. %s", zone, timeText(start), whyLost(p, zone))
-			delete(k.Windows, zone)
+			delete(b.Windows, zone)
 		}
 	}
 	return changes

@@ -1,13 +1,9 @@
 package watch
 
 import (
-	"fmt"
-	"strings"
 	"time"
 
 	"example.com/obtain/evidence"
-	"example.com/obtain/internal/doc"
-	"example.com/obtain/internal/report"
 )
 
 // EventType is what a message is about.
@@ -37,40 +33,4 @@ type EventData struct {
 	URL     string   `json:"url,omitempty"`
 	Run     *Run     `json:"run,omitempty"`
 	Booking *Booking `json:"booking,omitempty"`
-}
-
-// Text words an event for a person.
-func (e Event) Text() string {
-	const mostChanges = 10
-	var lines []string
-	say := func(format string, args ...any) {
-		// Google's words start no line of their own.
-		lines = append(lines, doc.Inert(strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")))
-	}
-	d := e.Data
-	switch b := d.Booking; {
-	case b == nil:
-		say("Re-check of %s in %s:", d.Name, d.Project)
-		for _, change := range d.Run.Changes[:min(len(d.Run.Changes), mostChanges)] {
-			say("• %.500s", change.Message)
-		}
-		if more := len(d.Run.Changes) - mostChanges; more > 0 {
-			say("• And %d more, in watch %s.", more, d.WatchID)
-		}
-	case b.Slides:
-		say("%s in %s: %s is the last moment to book a window that meets the deadline.", d.Name, d.Project, timeText(b.BookBy))
-		say("As of %s, %s had one from the earliest start. Re-check before booking.", timeText(b.SeenAt), b.Zone)
-	default:
-		say("%s in %s: book by %s for the window in %s from %s.", d.Name, d.Project, timeText(b.BookBy), b.Zone, timeText(b.StartTime))
-		say("Google last offered it at %s. Nothing holds it until it is booked.", timeText(b.SeenAt))
-	}
-	if d.Origin == evidence.Simulated {
-		say("%s", report.Simulated)
-	}
-	if d.URL == "" {
-		say("Plan %s", d.PlanID)
-	} else {
-		say("%s", d.URL)
-	}
-	return strings.Join(lines, "\n")
 }

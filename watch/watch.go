@@ -1,5 +1,5 @@
-// Package watch decides when a plan is re-checked, what changed, and what to
-// announce. It is pure: package watcher stores watches and runs them.
+// Package watch has the types of watches, re-checks and their webhooks, and says
+// what changed between two plans.
 package watch
 
 import (
@@ -8,6 +8,29 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/plan"
 )
+
+const (
+	// Lead is how long before a book-by time or a start a watch looks, and reminds.
+	Lead = 2 * time.Hour
+	// MinEvery is the shortest interval between runs.
+	MinEvery = 5 * time.Minute
+	// MaxRuns is the most that one watch may have.
+	MaxRuns = 1000
+	// LateAfter is how far past its time a run may begin without being late.
+	LateAfter = time.Minute
+)
+
+// Request is a watch as its author wrote it. With neither At nor Every, it runs
+// Lead before the plan's book-by time and Lead before its start.
+type Request struct {
+	PlanID string `json:"planId"`
+	At     string `json:"at,omitempty"`
+	Every  string `json:"every,omitempty"`
+	Until  string `json:"until,omitempty"`
+	// Destinations are names from the server's configuration. nil means all that
+	// may be sent the plan's projects, and an empty list none.
+	Destinations []string `json:"destinations,omitzero"`
+}
 
 // State is where a watch is in its life.
 type State string
@@ -94,6 +117,3 @@ type Recheck struct {
 	*plan.Plan
 	Changes []Change `json:"changes"`
 }
-
-// Rechecked pairs a plan with its changes since an earlier one.
-func Rechecked(before, after *plan.Plan) Recheck { return Recheck{after, Compare(before, after)} }

@@ -66,8 +66,8 @@ func readFlagFile(cmd *cobra.Command, name string, limit int64) ([]byte, error) 
 	return nil, nil
 }
 
-// saveCheckpoint replaces no file but an earlier checkpoint, so that neither a
-// bundle nor a key is lost to a slip.
+// saveCheckpoint replaces only an earlier checkpoint, so that a mistyped name
+// cannot destroy a bundle or a key.
 func saveCheckpoint(path, signed string) error {
 	if old, _ := os.ReadFile(path); len(old) > 0 && !ledger.IsCheckpoint(old) {
 		return fmt.Errorf("not saved: %s is there, and is not a checkpoint", path)

@@ -18,7 +18,7 @@ import (
 
 func newExplainCommand(a *cli) *cobra.Command {
 	var source clusterFlags
-	var order app.ExplainRequest
+	var request app.ExplainRequest
 	cmd := &cobra.Command{
 		Use:   "explain [FILE...]",
 		Short: "Say which rule won, what is backed off, and whether every rule has failed",
@@ -44,29 +44,29 @@ The exit status is 0 whatever state the classes are in.`,
 	output := outputFlag(cmd, "text", "json")
 	source.addTo(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&order.Class, "class", "", "explain only the class of this `name`")
-	flags.StringVar(&order.Pod, "pod", "", "trace one `pod`, as NAMESPACE/NAME")
+	flags.StringVar(&request.Class, "class", "", "explain only the class of this `name`")
+	flags.StringVar(&request.Pod, "pod", "", "trace one `pod`, as NAMESPACE/NAME")
 	flags.Func("now", "the `time` at which the files were saved (default: the present)", func(text string) (err error) {
-		order.Now, err = times.Parse(text)
+		request.Now, err = times.Parse(text)
 		return err
 	})
-	flags.StringVar(&order.Project, "project", "", "the cluster's `project`: store the diagnosis, and look for a remedy")
-	flags.StringSliceVar(&order.Locations, "location", nil, "the cluster's `zones` or region, for the remedy (default: those of its nodes)")
-	flags.IntVar(&order.Nodes, "nodes", 0, "`count` of nodes for the remedy to look for (default: what the waiting pods need)")
-	flags.BoolVar(&order.Interruptible, "interruptible", false, "let the remedy add Spot to a class that has none")
+	flags.StringVar(&request.Project, "project", "", "the cluster's `project`: store the diagnosis, and look for a remedy")
+	flags.StringSliceVar(&request.Locations, "location", nil, "the cluster's `zones` or region, for the remedy (default: those of its nodes)")
+	flags.IntVar(&request.Nodes, "nodes", 0, "`count` of nodes for the remedy to look for (default: what the waiting pods need)")
+	flags.BoolVar(&request.Interruptible, "interruptible", false, "let the remedy add Spot to a class that has none")
 	cmd.MarkFlagsMutuallyExclusive("now", "kubeconfig")
 	cmd.MarkFlagsMutuallyExclusive("now", "context")
 
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
-		if err := order.Check(); err != nil {
+		if err := request.Check(); err != nil {
 			return err
 		}
 		snapshot, err := source.snapshot(cmd, files, cluster.APIParts...)
 		if err != nil {
 			return err
 		}
-		order.Now = cmp.Or(order.Now, time.Now().Truncate(time.Second))
-		diagnosis, err := a.explain(cmd.Context(), snapshot, order)
+		request.Now = cmp.Or(request.Now, time.Now().Truncate(time.Second))
+		diagnosis, err := a.explain(cmd.Context(), snapshot, request)
 		switch {
 		case diagnosis == nil:
 			return err
@@ -78,15 +78,15 @@ The exit status is 0 whatever state the classes are in.`,
 	return cmd
 }
 
-// explain opens the database only for an order that has a project.
-func (a *cli) explain(ctx context.Context, snapshot *cluster.Snapshot, order app.ExplainRequest) (*explain.Diagnosis, error) {
-	if order.Project == "" {
-		return explain.Explain(snapshot, order.Options)
+// explain opens the database only for a request that has a project.
+func (a *cli) explain(ctx context.Context, snapshot *cluster.Snapshot, request app.ExplainRequest) (*explain.Diagnosis, error) {
+	if request.Project == "" {
+		return explain.Explain(snapshot, request.Options)
 	}
-	svc, err := a.openApp(ctx)
+	local, err := a.openApp(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer svc.Close()
-	return svc.Explain(ctx, access.Operator, snapshot, order)
+	defer local.Close()
+	return local.Explain(ctx, access.Operator, snapshot, request)
 }

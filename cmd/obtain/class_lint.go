@@ -74,12 +74,12 @@ Exit status: 0 no errors; 2 something could not be read; 3 errors.`,
 }
 
 func (a *cli) lintLive(ctx context.Context, in *kubefile.Input, options lint.Options, project, region string) (lint.Result, error) {
-	svc, err := a.openApp(ctx)
+	local, err := a.openApp(ctx)
 	if err != nil {
 		return lint.Result{}, err
 	}
-	defer svc.Close()
-	return svc.Lint(ctx, access.Operator, in, options, project, region)
+	defer local.Close()
+	return local.Lint(ctx, access.Operator, in, options, project, region)
 }
 
 func needFiles(_ *cobra.Command, paths []string) error {

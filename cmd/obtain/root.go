@@ -132,10 +132,10 @@ func (a *cli) readEnvironment(cmd *cobra.Command, flags *pflag.FlagSet) error {
 	return nil
 }
 
-// storeCommands reach the store's files without openApp, which refuses --server for the others.
+// storeCommands use the database or the key without openApp, so they refuse --server here.
 var storeCommands = []string{"obtain audit", "obtain key show", "obtain key rotate", "obtain serve"}
 
-// checkServer refuses whatever would have no effect beside a server, or the wrong one.
+// checkServer refuses the flags and the commands that do not go with --server.
 func (a *cli) checkServer(cmd *cobra.Command) error {
 	switch {
 	case a.server == "" && cmd.Flags().Changed("token-file"):

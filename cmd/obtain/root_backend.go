@@ -37,17 +37,17 @@ type runner = func(cmd *cobra.Command, args []string) error
 // --config, if it has one, supplies the server's destinations.
 func (a *cli) withBackend(work func(*cobra.Command, backend, []string) error) runner {
 	return func(cmd *cobra.Command, args []string) error {
-		configFile, _ := cmd.Flags().GetString("config")
 		if a.server != "" {
 			client, err := a.client(cmd)
 			if err != nil {
 				return err
-			} else if configFile != "" {
+			}
+			if file, _ := cmd.Flags().GetString("config"); file != "" {
 				return input.Bad("--config", "a server has its own; give this or --server, not both")
 			}
 			return work(cmd, served{client}, args)
 		}
-		config, err := readServerConfig(cmd, configFile)
+		config, err := readServerConfig(cmd)
 		if err != nil {
 			return err
 		}

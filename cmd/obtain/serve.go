@@ -27,9 +27,9 @@ With --demo, it starts with a few plans already made.`,
 		Args: cobra.NoArgs,
 	}
 	listen := cmd.Flags().String("listen", "127.0.0.1:8080", "`address` to listen on; port 0 takes a free one")
-	configFile := cmd.Flags().String("config", "", "`file` with sign-in, grants, project defaults, limits and destinations")
+	cmd.Flags().String("config", "", "`file` with sign-in, grants, project defaults, limits and destinations")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		config, err := readServerConfig(cmd, *configFile)
+		config, err := readServerConfig(cmd)
 		if err != nil {
 			return err
 		}
@@ -48,16 +48,16 @@ With --demo, it starts with a few plans already made.`,
 			}
 		}
 		metrics, log := server.NewMetrics(), slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
-		svc, err := a.openApp(cmd.Context(), config.Tune(metrics, log))
+		local, err := a.openApp(cmd.Context(), config.Tune(metrics, log))
 		if err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, svc.Close()) }()
+		defer func() { err = errors.Join(err, local.Close()) }()
 
-		if err := svc.Connect(cmd.Context()); err != nil {
+		if err := local.Connect(cmd.Context()); err != nil {
 			log.Warn("stored plans can be read, but none can be made", "error", err.Error())
 		}
-		api := server.New(svc, config, metrics, log)
+		api := server.New(local, config, metrics, log)
 		log.Info("listening", "address", listener.Addr().String(), "signIn", !config.Open(), "demo", a.demo)
 		fmt.Fprintf(cmd.OutOrStdout(), "Listening on http://%s\n", listener.Addr())
 		return api.Serve(cmd.Context(), listener)
@@ -65,11 +65,13 @@ With --demo, it starts with a few plans already made.`,
 	return cmd
 }
 
-func readServerConfig(cmd *cobra.Command, name string) (server.Config, error) {
+// readServerConfig returns the zero Config for a command that was given no --config.
+func readServerConfig(cmd *cobra.Command) (server.Config, error) {
 	// An empty name, as from an unset variable, is a missing file and not a server with no sign-in.
 	if !cmd.Flags().Changed("config") {
 		return server.Config{}, nil
 	}
+	name := cmd.Flag("config").Value.String()
 	data, err := readFile(cmd, name, yamldoc.MaxBytes)
 	if err != nil {
 		return server.Config{}, err

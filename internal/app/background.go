@@ -41,7 +41,8 @@ func (planJob) Kind() string { return "plan" }
 // that need no call to Google. The plan survives a restart or a crash. The result
 // has its ID, for PlanSoFar.
 func (a *App) QueuePlan(ctx context.Context, caller access.Caller, s Submission) (Made[*plan.Plan], error) {
-	made, err := a.submitPlan(ctx, caller, s, func(ctx context.Context, t task) (*plan.Plan, error) { return nil, a.enqueue(ctx, t) })
+	enqueue := func(ctx context.Context, t task) (*plan.Plan, error) { return nil, a.enqueue(ctx, t) }
+	made, err := submit(ctx, a, caller, s, plansRoute, enqueue, a.PlanSoFar)
 	if errors.Is(err, ErrPending) {
 		return made, nil
 	}

@@ -47,7 +47,8 @@ func (r *ExplainRequest) Check() error {
 			faults.Add(fmt.Sprintf("locations[%d]", i), "%q is not a zone or a region", input.Clip(text))
 		}
 	}
-	if r.Locations = slices.Compact(slices.Sorted(slices.Values(locations))); len(catalog.RegionsOf(locations)) > 1 {
+	r.Locations = slices.Compact(slices.Sorted(slices.Values(locations)))
+	if len(catalog.RegionsOf(locations)) > 1 {
 		faults.Add("locations", "a cluster is in one region, and these are in several")
 	}
 	if r.Nodes < 0 || r.Nodes > catalog.MaxNodes {
@@ -84,7 +85,8 @@ func (a *App) Explain(ctx context.Context, caller access.Caller, snapshot *clust
 		if search == nil || search.Shapes == nil {
 			continue
 		}
-		if probed++; probed > maxRemedies {
+		probed++
+		if probed > maxRemedies {
 			class.Remedy.Summary = fmt.Sprintf("Nothing was probed: %d classes came first. Ask for this one by itself.", maxRemedies)
 		} else if err := a.remedy(ctx, request.Project, search); err != nil {
 			class.Remedy.Summary = "Google could not be asked."

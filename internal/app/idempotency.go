@@ -27,14 +27,14 @@ type creation[T any] struct {
 	caller access.Caller
 	// id is that of the object to make; empty means a new one.
 	id string
-	// key is the idempotency key, if any. It is a key for a request to a route of
-	// the API, whichever way the call came. Their digest is stored, so changing
-	// either turns a repeat across an upgrade into a refusal.
+	// key is the idempotency key, if any. It is stored with a digest of the request
+	// and of the API's route for it, whichever way the call came. Keep the form of
+	// both, or a repeat across an upgrade is refused.
 	key, route string
 	request    any
 	// make stores the object under an id, and runs keepKey in its transaction.
 	make func(id string, keepKey store.Write) (T, error)
-	read func(id string) (T, error)
+	read func(ctx context.Context, caller access.Caller, id string) (T, error)
 }
 
 // once makes the object, or returns the one that the key made before. It takes
@@ -67,6 +67,6 @@ func (c creation[T]) once(ctx context.Context, db *store.Store) (made Made[T], e
 		return made, errorf(KeyReused, "this Idempotency-Key was used for another request; send a new key with each new request")
 	}
 	made.ID, made.Replayed = first.ObjectID, true
-	made.Object, err = c.read(made.ID)
+	made.Object, err = c.read(ctx, c.caller, made.ID)
 	return made, err
 }

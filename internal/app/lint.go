@@ -56,7 +56,8 @@ func (a *App) answer(ctx context.Context, project string, questions []lint.Quest
 		if batches[key] == nil {
 			batches[key] = &batch{locations: q.Locations}
 		}
-		if batchOf[i] = batches[key]; batchOf[i].indexOf(q.Shape) < 0 {
+		batchOf[i] = batches[key]
+		if batchOf[i].indexOf(q.Shape) < 0 {
 			batchOf[i].shapes = append(batchOf[i].shapes, q.Shape)
 			shapes++
 		}

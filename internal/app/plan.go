@@ -50,23 +50,27 @@ type task struct {
 // With any error, nothing is stored. It is ErrPending for the idempotency key of
 // a plan that is being made in the background.
 func (a *App) MakePlan(ctx context.Context, caller access.Caller, s Submission) (Made[*plan.Plan], error) {
-	return a.submitPlan(ctx, caller, s, a.plan)
+	return submit(ctx, a, caller, s, plansRoute, a.plan, a.PlanSoFar)
 }
 
-// submitPlan is all that plans made now and in the background have in common.
-func (a *App) submitPlan(ctx context.Context, caller access.Caller, s Submission, work func(context.Context, task) (*plan.Plan, error)) (Made[*plan.Plan], error) {
+const plansRoute = "/v1/plans"
+
+// submit admits a submission, and has work make its object. For an idempotency
+// key that has made one already, read returns that.
+func submit[T any](ctx context.Context, a *App, caller access.Caller, s Submission, route string,
+	work func(context.Context, task) (T, error), read func(context.Context, access.Caller, string) (T, error),
+) (Made[T], error) {
 	ctx, done, err := a.admitRequest(ctx, caller, s.Request)
 	if err != nil {
-		return Made[*plan.Plan]{}, err
+		return Made[T]{}, err
 	}
 	defer done()
-	return creation[*plan.Plan]{
-		caller: caller, id: s.ID, key: s.IdempotencyKey, route: "/v1/plans", request: []any{s.Request, s.Faults},
-		make: func(id string, keepKey store.Write) (*plan.Plan, error) {
+	return creation[T]{
+		caller: caller, id: s.ID, key: s.IdempotencyKey, route: route, request: []any{s.Request, s.Faults}, read: read,
+		make: func(id string, keepKey store.Write) (T, error) {
 			s.ID = id
 			return work(ctx, task{Submission: s, caller: caller.Name, arrived: arrival(ctx), keepKey: keepKey})
 		},
-		read: func(id string) (*plan.Plan, error) { return a.PlanSoFar(ctx, caller, id) },
 	}.once(ctx, a.store)
 }
 
@@ -111,22 +115,12 @@ func (a *App) plan(ctx context.Context, t task) (*plan.Plan, error) {
 
 // Probe runs one probe and stores its record, with those that it rests on.
 func (a *App) Probe(ctx context.Context, caller access.Caller, kind planner.ProbeKind, s Submission) (Made[evidence.Record], error) {
-	ctx, done, err := a.admitRequest(ctx, caller, s.Request)
-	if err != nil {
-		return Made[evidence.Record]{}, err
+	probe := func(ctx context.Context, t task) (evidence.Record, error) { return a.probe(ctx, kind, t) }
+	read := func(ctx context.Context, caller access.Caller, id string) (evidence.Record, error) {
+		logged, err := a.Record(ctx, caller, id)
+		return logged.Record, err
 	}
-	defer done()
-	return creation[evidence.Record]{
-		caller: caller, id: s.ID, key: s.IdempotencyKey, route: "/v1/probes/" + string(kind), request: []any{s.Request, s.Faults},
-		make: func(id string, keepKey store.Write) (evidence.Record, error) {
-			s.ID = id
-			return a.probe(ctx, kind, task{Submission: s, caller: caller.Name, arrived: arrival(ctx), keepKey: keepKey})
-		},
-		read: func(id string) (evidence.Record, error) {
-			logged, err := a.Record(ctx, caller, id)
-			return logged.Record, err
-		},
-	}.once(ctx, a.store)
+	return submit(ctx, a, caller, s, "/v1/probes/"+string(kind), probe, read)
 }
 
 func (a *App) probe(ctx context.Context, kind planner.ProbeKind, t task) (evidence.Record, error) {

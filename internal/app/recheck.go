@@ -63,16 +63,16 @@ func (a *App) follow(ctx context.Context, caller access.Caller, f Followup, rout
 		return Made[watch.Recheck]{}, err
 	}
 	after, err := creation[*plan.Plan]{
-		caller: caller, key: f.IdempotencyKey, route: "/v1/plans/" + f.PlanID + "/" + route, request: request,
+		caller: caller, key: f.IdempotencyKey, route: plansRoute + "/" + f.PlanID + "/" + route, request: request, read: a.Plan,
 		make: func(id string, keepKey store.Write) (*plan.Plan, error) {
 			return next(ctx, before, task{Submission: Submission{ID: id, Faults: f.Faults, Patient: f.Patient}, caller: caller.Name, keepKey: keepKey})
 		},
-		read: func(id string) (*plan.Plan, error) { return a.Plan(ctx, caller, id) },
 	}.once(ctx, a.store)
 	if err != nil {
 		return Made[watch.Recheck]{}, err
 	}
-	return Made[watch.Recheck]{ID: after.Object.ID, Object: watch.Rechecked(before, after.Object), Replayed: after.Replayed}, nil
+	result := watch.Recheck{Plan: after.Object, Changes: watch.Compare(before, after.Object)}
+	return Made[watch.Recheck]{ID: result.ID, Object: result, Replayed: after.Replayed}, nil
 }
 
 // whyNoRecheck is empty for a plan that can be made again.
@@ -104,8 +104,9 @@ func (a *App) planAgain(ctx context.Context, p *plan.Plan, t task) (*plan.Plan, 
 	return a.plan(ctx, t)
 }
 
-// sameRequest spells out whatever would otherwise mean something else today.
-// The rest stays as it was written, so that its assumptions are listed again.
+// sameRequest returns the plan's request, with values in place of whatever the
+// clock, the defaults or the catalog would now fill in differently. The rest stays
+// as it was written, so that the new plan lists the same assumptions.
 func (a *App) sameRequest(p *plan.Plan, then plan.Defaults) plan.Request {
 	request := p.Request
 	request.MaxEvidenceAge = ""

@@ -101,19 +101,21 @@ func (a *App) readNewest(ctx context.Context, filter store.RecordFilter, add fun
 			return cut, err
 		}
 		for _, r := range page.Items {
-			if cut, err = r.ObservedAt, add(r); err != nil {
+			if err := add(r); err != nil {
 				return cut, fmt.Errorf("record %s: %w", r.ID, err)
 			}
+			cut = r.ObservedAt
 		}
-		if filter.PageToken = page.NextPageToken; filter.PageToken == "" {
+		if page.NextPageToken == "" {
 			return time.Time{}, nil
 		}
+		filter.PageToken = page.NextPageToken
 	}
 	return cut, nil
 }
 
-// tidy turns points that came newest first around, and keeps one of each
-// observation, which every plan that reused it has a record of.
+// tidy puts points oldest first, and drops repeats: every plan that reused an
+// observation has a record of it.
 func tidy(points []trend.Point, since time.Time) []trend.Point {
 	slices.Reverse(points)
 	points = slices.DeleteFunc(points, func(p trend.Point) bool { return p.ObservedAt.Before(since) })

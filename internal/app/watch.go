@@ -31,12 +31,11 @@ func (a *App) CreateWatch(ctx context.Context, caller access.Caller, s WatchSubm
 		return Made[*watch.Watch]{}, err
 	}
 	return creation[*watch.Watch]{
-		caller: caller, key: s.IdempotencyKey, route: "/v1/watches", request: []any{s.Request, s.Faults},
+		caller: caller, key: s.IdempotencyKey, route: "/v1/watches", request: []any{s.Request, s.Faults}, read: a.Watch,
 		make: func(id string, keepKey store.Write) (*watch.Watch, error) {
 			faults := slices.Concat(s.Faults, a.whyNoRecheck(p))
 			return a.watcher.Create(ctx, watcher.Draft{ID: id, Plan: p, Owner: caller.Identity, Request: s.Request, Faults: faults}, keepKey)
 		},
-		read: func(id string) (*watch.Watch, error) { return a.Watch(ctx, caller, id) },
 	}.once(ctx, a.store)
 }
 

@@ -146,7 +146,8 @@ func (a *auditor) checkBodies(ctx context.Context) error {
 		if err := rows.Scan(&digest, &body); err != nil && !errors.Is(err, errDamaged) {
 			return err
 		}
-		if a.Bodies++; evidence.Digest(body) != digest {
+		a.Bodies++
+		if evidence.Digest(body) != digest {
 			a.problem("body %.64q was changed", digest)
 		}
 		return nil

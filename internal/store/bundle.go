@@ -20,7 +20,8 @@ func (s *Store) Bundle(ctx context.Context, planID string) ([]byte, error) {
 	if err != nil {
 		return nil, orNotFound(err, "plan", planID)
 	}
-	// Read after the plan, the checkpoint covers it. Nothing else can change.
+	// The checkpoint is read after the plan, so it covers the plan. Log entries never
+	// change, so these reads need no transaction.
 	signed, checkpoint, err := s.Latest(ctx)
 	if err != nil {
 		return nil, err
@@ -30,6 +31,7 @@ func (s *Store) Bundle(ctx context.Context, planID string) ([]byte, error) {
 		return nil, err
 	}
 
+	// A plan's records come just before its seal in the log.
 	hashes := s.hashes(ctx)
 	var entries []bundle.Entry
 	for i, data := range append(sealed, seal) {

@@ -93,7 +93,8 @@ func Rotate(ctx context.Context, o Options, prepare bool) (next ledger.Key, err 
 		if err != nil {
 			return err
 		}
-		if next, _ = keys.Newest(); prepare {
+		next, _ = keys.Newest()
+		if prepare {
 			return nil
 		}
 		return keys.Retire().WriteFile(s.keyFile)
@@ -101,7 +102,8 @@ func Rotate(ctx context.Context, o Options, prepare bool) (next ledger.Key, err 
 	return next, err
 }
 
-// handOver does the first two steps of Rotate, and returns the keys in the file.
+// handOver adds the next key to the file and, unless prepare, signs the log with
+// it. It returns the keys in the file.
 func (s *Store) handOver(ctx context.Context, tx *sql.Tx, prepare bool) (ledger.Keys, error) {
 	h, err := readHead(ctx, tx, s.lockHead)
 	if err != nil {

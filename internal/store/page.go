@@ -22,8 +22,8 @@ const (
 	MaxPageSize     = 200
 )
 
-// Page is part of a list, newest first. A token is a place in that order, so
-// rows that arrive between two pages make none repeat or go missing.
+// Page is part of a list, newest first. Its token names the last row and not an
+// offset, so rows that are added between two pages cause no repeat and no gap.
 type Page[T any] struct {
 	Items         []T    `json:"items"`
 	NextPageToken string `json:"nextPageToken,omitempty"`

@@ -98,7 +98,7 @@ func (s *Store) newBatch(ctx context.Context, p *plan.Plan, records []evidence.R
 	return b, err
 }
 
-// encodeAll works on all cores, since schemas are the dearest step of a save.
+// encodeAll works on all cores, since schemas are the slowest step of a save.
 func encodeAll(records []evidence.Record) ([][]byte, error) {
 	encoded := make([][]byte, len(records))
 	var group errgroup.Group
@@ -142,8 +142,8 @@ func (b *batch) seal(p *plan.Plan, input json.RawMessage) error {
 	return nil
 }
 
-// commit writes the tables in one order and takes the log's lock last, so that
-// transactions never wait for each other in a ring, and hold the lock briefly.
+// commit always writes the tables in this order, so that transactions cannot
+// deadlock. It takes the log's lock last, to hold it briefly.
 func (s *Store) commit(ctx context.Context, b *batch, also Write) error {
 	return s.Transact(ctx, func(tx *sql.Tx) error {
 		if err := insertNew(ctx, tx, "plans ("+planColumns+", summary, seal, plan)", b.plans); err != nil {

@@ -10,13 +10,14 @@ import (
 
 const scopeSeparator = ","
 
-// scopeOf names the projects that a caller needs to see a plan or its records.
+// A scope names the projects that a caller needs to see a plan or its records.
+// One of several projects is joint, and is also listed in the table joint_scopes.
 func scopeOf(p *plan.Plan) string { return strings.Join(p.Projects(), scopeSeparator) }
 
 func isJoint(scope string) bool { return strings.Contains(scope, scopeSeparator) }
 
-// visibleScopes lists the scopes that lie wholly within some projects. nil
-// stands for all, both ways.
+// visibleScopes lists the scopes that lie wholly within some projects. For nil,
+// which is all projects, it returns nil, which is all scopes.
 func (s *Store) visibleScopes(ctx context.Context, projects []string) ([]string, error) {
 	if projects == nil {
 		return nil, nil

@@ -21,8 +21,8 @@ const (
 	scanPages = 10
 )
 
-// seriesOf returns the id and the row of the series of a record of p, which is
-// nil for a record on its own.
+// A series is all the records that agree in every column that can be filtered.
+// seriesOf returns the id and the row of a record's. p is the record's plan, or nil.
 func seriesOf(r evidence.Record, p *plan.Plan) (id []byte, row []any) {
 	scope := r.Project
 	if p != nil {
@@ -60,9 +60,10 @@ func (s *Store) Records(ctx context.Context, f RecordFilter) (Page[evidence.Reco
 	return s.search(ctx, f, span)
 }
 
-// search costs the same however many records there are. One index for each
-// filter would not: two common values can be rare together. What is common is
-// found among the newest records; what is rare, by merging the series that match.
+// search takes the same time however many records there are. It first scans the
+// newest records, which fills the page if the filter matches many. Otherwise it
+// merges the series that match. An index for each filter would not do, since two
+// common values can be rare together.
 func (s *Store) search(ctx context.Context, f RecordFilter, span span) (page Page[evidence.Record], err error) {
 	scopes, err := s.visibleScopes(ctx, f.Visible)
 	if err != nil {
@@ -130,8 +131,8 @@ func (q recordQuery) scanNewest(ctx context.Context) (places []place, whole bool
 	return places, len(places) == q.want || q.filter.PlanID != "" || matches == "", err
 }
 
-// mergeSeries takes the newest record of each series that matches. The page lies
-// within the series of the first want of those, and ends no later than the last.
+// mergeSeries ranks the series that match by their newest record. Only the first
+// want of them can have a record on the page, so it reads and merges just those.
 func (q recordQuery) mergeSeries(ctx context.Context) ([]place, error) {
 	var p params
 	newest := "SELECT id FROM evidence WHERE series_id = s.id AND " + q.span.holds(&p, "observed_at") + " " + newestFirst + " LIMIT 1"
@@ -149,14 +150,14 @@ func (q recordQuery) mergeSeries(ctx context.Context) ([]place, error) {
 		return nil, err
 	}
 	if len(series) == q.want {
-		q.span.from = last
+		q.span.from = last // Their newest records alone would fill the page.
 	}
 
 	p = nil
 	inSpan := q.span.holds(&p, "observed_at")
 	parts := make([]string, len(series))
 	for i, id := range series {
-		// The newest records of the i series before this one are ahead of all of its own.
+		// Each of the i series before this one has a newer record, which takes a place on the page.
 		parts[i] = fmt.Sprintf("SELECT * FROM (SELECT observed_at, id FROM evidence WHERE series_id = %s AND %s %s LIMIT %d) e",
 			p.add(id), inSpan, newestFirst, q.want-i)
 	}

@@ -45,7 +45,7 @@ type Store struct {
 	keys    atomic.Pointer[ledger.Keys]
 }
 
-// engine is a database, and all in which Postgres and SQLite differ.
+// engine is a database, with all that differs between Postgres and SQLite.
 type engine struct {
 	db      *sql.DB
 	dialect goose.Dialect

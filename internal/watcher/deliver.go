@@ -29,8 +29,8 @@ type deliveryJob struct {
 
 func (deliveryJob) Kind() string { return "notification" }
 
-// address makes a job for each event and destination.
-func (w *Watcher) address(c *watch.Course, events []watch.Event) (jobs []deliveryJob, err error) {
+// deliveries makes a job for each event and destination.
+func (w *Watcher) deliveries(c *storedWatch, events []watch.Event) (all []deliveryJob, err error) {
 	for _, event := range events {
 		if w.config.BaseURL != "" {
 			event.Data.URL = w.config.BaseURL + "/plans/" + event.Data.PlanID
@@ -47,14 +47,14 @@ func (w *Watcher) address(c *watch.Course, events []watch.Event) (jobs []deliver
 			if b := event.Data.Booking; b != nil {
 				job.Expires = b.BookBy
 			}
-			message := notify.Message{ID: fmt.Sprintf("msg_%s_%d", c.ID, job.Delivery.Number), Payload: payload, Text: event.Text()}
+			message := notify.Message{ID: fmt.Sprintf("msg_%s_%d", c.ID, job.Delivery.Number), Payload: payload, Text: eventText(event)}
 			if job.Message, err = json.Marshal(message); err != nil {
 				return nil, err
 			}
-			jobs = append(jobs, job)
+			all = append(all, job)
 		}
 	}
-	return jobs, nil
+	return all, nil
 }
 
 var (
@@ -70,7 +70,8 @@ func (w *Watcher) deliver(ctx context.Context, job deliveryJob, attempt int) err
 
 	d := job.Delivery
 	status, answered := errors.AsType[notify.StatusError](err)
-	switch d.Attempts = attempt; {
+	d.Attempts = attempt
+	switch {
 	case err == nil:
 		d.State = "delivered"
 	case answered, errors.Is(err, errExpired), errors.Is(err, errRemoved):
@@ -86,7 +87,8 @@ func (w *Watcher) deliver(ctx context.Context, job deliveryJob, attempt int) err
 	if err == nil || stored != nil {
 		return errors.Join(err, stored)
 	}
-	if err = fmt.Errorf("sending to %s for watch %s: %w", d.Destination, job.WatchID, err); final {
+	err = fmt.Errorf("sending to %s for watch %s: %w", d.Destination, job.WatchID, err)
+	if final {
 		return jobs.Abandon(err)
 	}
 	return err

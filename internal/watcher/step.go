@@ -25,8 +25,8 @@ type stepJob struct {
 
 func (stepJob) Kind() string { return "watch" }
 
-func (w *Watcher) addStep(ctx context.Context, tx *sql.Tx, c *watch.Course) error {
-	at := c.NextStep()
+func (w *Watcher) addStep(ctx context.Context, tx *sql.Tx, c *storedWatch) error {
+	at := c.nextStep()
 	if !at.After(w.now()) {
 		at = time.Time{}
 	}
@@ -39,8 +39,8 @@ func (w *Watcher) step(ctx context.Context, job stepJob, attempt int) error {
 		return err
 	}
 	switch now := w.now(); {
-	case now.Before(c.NextStep()): // The database's clock is ahead of this server's.
-		return jobs.PutOff(c.NextStep().Sub(now))
+	case now.Before(c.nextStep()): // The database's clock is ahead of this server's.
+		return jobs.PutOff(c.nextStep().Sub(now))
 	case c.NextRunAt.IsZero() || now.Before(c.NextRunAt):
 		err = w.store.Transact(ctx, func(tx *sql.Tx) error { return w.advance(ctx, tx, c, nil) })
 	default:
@@ -53,18 +53,18 @@ func (w *Watcher) step(ctx context.Context, job stepJob, attempt int) error {
 }
 
 // run plans again. A run that can make no plan is stored too, and the watch goes on.
-func (w *Watcher) run(ctx context.Context, c *watch.Course, attempt int) error {
+func (w *Watcher) run(ctx context.Context, c *storedWatch, attempt int) error {
 	first, err := w.store.Plan(ctx, c.PlanID)
 	if err != nil {
 		return err
 	}
-	run := c.BeginRun(w.now())
+	run := c.beginRun(w.now())
 	err = jobs.TryPlanning(attempt, func() error {
 		return w.recheck(ctx, Recheck{
 			Plan: first, Owner: access.Identity{Name: c.Caller, Memberships: c.Memory.Memberships},
 			NewID: uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "%s/%d", c.ID, run.Number)).String(),
 			WithPlan: func(ctx context.Context, tx *sql.Tx, p *plan.Plan) error {
-				c.Learn(&run, p)
+				c.learn(&run, p)
 				return w.advance(ctx, tx, c, &run)
 			},
 		})
@@ -74,17 +74,17 @@ func (w *Watcher) run(ctx context.Context, c *watch.Course, attempt int) error {
 	case !ok:
 		return err
 	case TooLate(first, w.now()):
-		c.Expire(&run, first.MustStartBy)
+		c.expire(&run, first.MustStartBy)
 	default:
-		run.Fail(gaveUp.Error())
+		fail(&run, gaveUp.Error())
 	}
 	return w.store.Transact(ctx, func(tx *sql.Tx) error { return w.advance(ctx, tx, c, &run) })
 }
 
 // advance stores a step, with its run unless that is nil, and queues its
 // messages and the next step.
-func (w *Watcher) advance(ctx context.Context, tx *sql.Tx, c *watch.Course, run *watch.Run) error {
-	deliveries, err := w.address(c, c.EndStep(run, w.now()))
+func (w *Watcher) advance(ctx context.Context, tx *sql.Tx, c *storedWatch, run *watch.Run) error {
+	deliveries, err := w.deliveries(c, c.endStep(run, w.now()))
 	if err == nil {
 		err = update(ctx, tx, c)
 	}

@@ -71,7 +71,7 @@ func (w *Watcher) Destinations(p *plan.Plan) []string {
 // input is an input.Faults.
 func (w *Watcher) Create(ctx context.Context, d Draft, also store.Write) (*watch.Watch, error) {
 	now := w.now()
-	c, faults := watch.Begin(d.Plan, d.Request, w.Destinations(d.Plan), now)
+	c, faults := newWatch(d.Plan, d.Request, w.Destinations(d.Plan), now)
 	// Where the latest start has passed, that is named, and not the schedule's faults that follow from it.
 	if len(d.Faults) == 0 || !TooLate(d.Plan, now) {
 		d.Faults.Merge(faults)
@@ -120,7 +120,7 @@ func (w *Watcher) Get(ctx context.Context, id string) (*watch.Watch, error) {
 func (w *Watcher) Cancel(ctx context.Context, id string) (*watch.Watch, error) {
 	c, err := w.load(ctx, id)
 	if err == nil && c.State == watch.Active {
-		c.Cancel()
+		c.cancel()
 		err = w.store.Transact(ctx, func(tx *sql.Tx) error { return update(ctx, tx, c) })
 	}
 	if errors.Is(err, store.ErrChanged) {
@@ -131,13 +131,13 @@ func (w *Watcher) Cancel(ctx context.Context, id string) (*watch.Watch, error) {
 	return w.Get(ctx, id)
 }
 
-func (w *Watcher) load(ctx context.Context, id string) (*watch.Course, error) {
-	c := new(watch.Course)
+func (w *Watcher) load(ctx context.Context, id string) (*storedWatch, error) {
+	c := new(storedWatch)
 	return c, w.store.Watch(ctx, id, &c.Summary, &c.Memory)
 }
 
 // update stores the next revision, or returns store.ErrChanged.
-func update(ctx context.Context, tx *sql.Tx, c *watch.Course) error {
+func update(ctx context.Context, tx *sql.Tx, c *storedWatch) error {
 	c.Memory.Revision++
 	return store.UpdateWatch(ctx, tx, c.Summary, c.Memory, c.Memory.Revision)
 }

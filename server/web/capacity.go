@@ -2,11 +2,7 @@ package web
 
 import "example.com/obtain/internal/app"
 
-func showCapacity(v *visit) error {
-	f, err := v.form()
-	if err != nil {
-		return err
-	}
+func showCapacity(v *visit, f *form) error {
 	probed, err := v.App.MachinesProbed(v.ctx, v.caller)
 	if err != nil {
 		return err

@@ -51,13 +51,10 @@ func showClassForm(v *visit) error {
 }
 
 // reviewClass stores nothing, and asks Google nothing.
-func reviewClass(v *visit) error {
-	f, err := v.form()
-	if err != nil {
-		return err
-	}
+func reviewClass(v *visit, f *form) error {
 	var options lint.Options
 	if text := f.get("gkeVersion"); text != "" {
+		var err error
 		if options.GKEVersion, err = computeclass.ParseVersion(text); err != nil {
 			f.faults.Add("gkeVersion", "%v", err)
 		}

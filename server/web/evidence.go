@@ -11,11 +11,7 @@ import (
 	"example.com/obtain/plan"
 )
 
-func searchEvidence(v *visit) error {
-	f, err := v.form()
-	if err != nil {
-		return err
-	}
+func searchEvidence(v *visit, f *form) error {
 	filter := app.RecordFilter{
 		Type: evidence.Type(f.get("type")), Status: evidence.Status(f.get("status")), Project: f.get("project"),
 		Region: f.get("region"), MachineType: f.get("machineType"), PlanID: f.get("planId"), PageToken: f.get("pageToken"),

@@ -17,14 +17,10 @@ import (
 const recentPlans = 6
 
 // home is the form, filled from the query or from an earlier plan.
-func home(v *visit) error {
+func home(v *visit, f *form) error {
 	if !v.may(access.Plan) {
 		v.redirect("/plans")
 		return nil
-	}
-	f, err := v.form()
-	if err != nil {
-		return err
 	}
 	if id := f.get("from"); id != "" {
 		p, err := v.plan(id)
@@ -52,11 +48,7 @@ func (v *visit) showForm(f *form) error {
 	return v.show(f.status(), newPlanPage(f, recent.Items))
 }
 
-func makePlan(v *visit) error {
-	f, err := v.form()
-	if err != nil {
-		return err
-	}
+func makePlan(v *visit, f *form) error {
 	request, faults := f.request()
 	made, err := v.App.MakePlan(v.ctx, v.caller, app.Submission{Request: request, Faults: faults})
 	if err == nil {
@@ -99,11 +91,7 @@ func (f *form) arithmetic() arithmetic {
 }
 
 // showArithmetic answers the form's script as someone types.
-func showArithmetic(v *visit) error {
-	f, err := v.form()
-	if err != nil {
-		return err
-	}
+func showArithmetic(v *visit, f *form) error {
 	v.w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(v.w).Encode(f.arithmetic()) // It fails only when there is nobody left to tell.
 	return nil

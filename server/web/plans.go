@@ -24,11 +24,7 @@ var (
 	}
 )
 
-func listPlans(v *visit) error {
-	f, err := v.form()
-	if err != nil {
-		return err
-	}
+func listPlans(v *visit, f *form) error {
 	filter := app.PlanFilter{
 		Project: f.get("project"), Name: f.get("name"), MachineType: f.get("machineType"),
 		Kind: plan.Kind(f.get("kind")), Verdict: plan.Verdict(f.get("verdict")), PageToken: f.get("pageToken"),

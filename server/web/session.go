@@ -12,7 +12,8 @@ func (v *visit) sendToLogin(cause error) {
 		v.redirect(address)
 		return
 	}
-	// This may be a form of filters, which the policy lets no redirect take to another host.
+	// This may be a submitted form, and the policy's form-action stops a redirect from
+	// taking one to the issuer. A refresh is not held to that.
 	v.w.Header().Set("Refresh", "0; url="+address)
 	v.fail(cause)
 }

@@ -91,15 +91,17 @@ func (v *visit) redirect(address string) {
 	v.w.WriteHeader(http.StatusSeeOther)
 }
 
-// form returns what was sent: a POST's body, or else the query.
-func (v *visit) form() (*form, error) {
-	if err := v.r.ParseForm(); err != nil {
-		return nil, input.Bad("", "the form cannot be read: %v", err)
+// withForm gives a handler what was sent: a POST's body, or else the query.
+func withForm(handle func(*visit, *form) error) func(*visit) error {
+	return func(v *visit) error {
+		if err := v.r.ParseForm(); err != nil {
+			return input.Bad("", "the form cannot be read: %v", err)
+		}
+		if v.r.Method == http.MethodPost {
+			return handle(v, &form{values: v.r.PostForm})
+		}
+		return handle(v, &form{values: v.r.Form})
 	}
-	if v.r.Method == http.MethodPost {
-		return &form{values: v.r.PostForm}, nil
-	}
-	return &form{values: v.r.Form}, nil
 }
 
 func (v *visit) plan(id string) (*plan.Plan, error) { return v.App.Plan(v.ctx, v.caller, id) }

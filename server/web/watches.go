@@ -16,12 +16,8 @@ func showWatchForm(v *visit) error {
 	return v.show(http.StatusOK, newWatchPage(p, &form{values: url.Values{"destinations": destinations}}, destinations))
 }
 
-func makeWatch(v *visit) error {
+func makeWatch(v *visit, f *form) error {
 	p, destinations, err := v.App.Watchable(v.ctx, v.caller, v.r.PathValue("id"))
-	if err != nil {
-		return err
-	}
-	f, err := v.form()
 	if err != nil {
 		return err
 	}
@@ -38,11 +34,7 @@ func makeWatch(v *visit) error {
 	return err
 }
 
-func listWatches(v *visit) error {
-	f, err := v.form()
-	if err != nil {
-		return err
-	}
+func listWatches(v *visit, f *form) error {
 	page, err := v.App.Watches(v.ctx, v.caller, app.WatchFilter{
 		Project: f.get("project"), State: watch.State(f.get("state")), PlanID: f.get("planId"), PageToken: f.get("pageToken"),
 	})

@@ -1,7 +1,6 @@
-package watch
+package watcher
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -9,41 +8,20 @@ import (
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
+	"example.com/obtain/watch"
 )
-
-const (
-	// Lead is how long before a book-by time or a start a watch looks, and reminds.
-	Lead = 2 * time.Hour
-	// MinEvery is the shortest interval between runs.
-	MinEvery = 5 * time.Minute
-	// MaxRuns is the most that one watch may have.
-	MaxRuns = 1000
-	// LateAfter is how far past its time a run may begin without being late.
-	LateAfter = time.Minute
-)
-
-// Request is a watch as its author wrote it. With neither At nor Every, it runs
-// Lead before the plan's book-by time and Lead before its start.
-type Request struct {
-	PlanID string `json:"planId"`
-	At     string `json:"at,omitempty"`
-	Every  string `json:"every,omitempty"`
-	Until  string `json:"until,omitempty"`
-	// Destinations are names from the server's configuration. nil means all that
-	// may be sent the plan's projects, and an empty list none.
-	Destinations []string `json:"destinations,omitzero"`
-}
 
 // scheduler works out a new watch's Times, Every and Until.
 type scheduler struct {
-	*Summary
+	*storedWatch
 	plan   *plan.Plan
 	faults input.Faults
 }
 
-func (s *scheduler) schedule(r Request) {
+func (s *scheduler) schedule(r watch.Request) {
 	at, until := s.future("at", r.At), s.future("until", r.Until)
-	if s.Until = until; s.plan.Kind == plan.Job && (until.IsZero() || until.After(s.plan.Deadline)) {
+	s.Until = until
+	if s.plan.Kind == plan.Job && (until.IsZero() || until.After(s.plan.Deadline)) {
 		s.Until = s.plan.Deadline
 	}
 	switch {
@@ -57,7 +35,7 @@ func (s *scheduler) schedule(r Request) {
 		s.byDefault()
 	case at.IsZero():
 	case !s.inTime(at):
-		s.faults.Add("at", "%s is not before the plan's latest start, %s, after which nothing can meet its deadline", timeText(at), timeText(s.plan.MustStartBy))
+		s.faults.Add("at", "%s is not before the plan's latest start, %s, after which nothing can meet its deadline", times.Format(at), times.Format(s.plan.MustStartBy))
 	default:
 		s.Times, s.Until = []time.Time{at}, plan.Later(s.Until, at)
 	}
@@ -77,8 +55,8 @@ func (s *scheduler) future(field, text string) time.Time {
 	switch {
 	case err != nil:
 		s.faults.Add(field, "%v", err)
-	case t.Before(s.CreatedAt.Add(-LateAfter)):
-		s.faults.Add(field, "%s is in the past; it is now %s", times.Format(t), timeText(s.CreatedAt))
+	case t.Before(s.CreatedAt.Add(-watch.LateAfter)):
+		s.faults.Add(field, "%s is in the past; it is now %s", times.Format(t), times.Format(s.CreatedAt))
 	case t.Sub(s.CreatedAt) > plan.MaxHorizon:
 		s.faults.Add(field, "further off than the limit of %s", times.FormatDuration(plan.MaxHorizon))
 	default:
@@ -93,8 +71,8 @@ func (s *scheduler) repeat(text string) {
 	switch {
 	case err != nil:
 		s.faults.Add("every", "%v", err)
-	case every < MinEvery:
-		s.faults.Add("every", "shorter than the minimum of %s", times.FormatDuration(MinEvery))
+	case every < watch.MinEvery:
+		s.faults.Add("every", "shorter than the minimum of %s", times.FormatDuration(watch.MinEvery))
 	}
 	if s.Until.IsZero() {
 		s.faults.Merge(input.Bad("until", "a cluster design has no deadline to end at, so every needs until"))
@@ -105,14 +83,14 @@ func (s *scheduler) repeat(text string) {
 	last := s.Until
 	if !s.inTime(last) {
 		last = s.plan.MustStartBy.Add(-time.Second)
-		s.note("Runs stop at the latest start, %s, after which nothing can meet the deadline.", timeText(s.plan.MustStartBy))
+		s.note("Runs stop at the latest start, %s, after which nothing can meet the deadline.", times.Format(s.plan.MustStartBy))
 	}
 	switch span := last.Sub(s.CreatedAt); {
 	case span < every:
-		s.faults.Add("every", "no run would fall before %s, which is %s away; shorten it, or give at", timeText(last), times.FormatDuration(max(span, 0)))
-	case span/every > MaxRuns:
+		s.faults.Add("every", "no run would fall before %s, which is %s away; shorten it, or give at", times.Format(last), times.FormatDuration(max(span, 0)))
+	case span/every > watch.MaxRuns:
 		s.faults.Add("every", "that makes %d runs, and the limit is %d; give at least %s, or an earlier until",
-			int(span/every), MaxRuns, times.FormatDuration((span/MaxRuns).Truncate(time.Minute)+time.Minute))
+			int(span/every), watch.MaxRuns, times.FormatDuration((span/watch.MaxRuns).Truncate(time.Minute)+time.Minute))
 	default:
 		for t := s.CreatedAt.Add(every); !t.After(last); t = t.Add(every) {
 			s.Times = append(s.Times, t)
@@ -127,12 +105,12 @@ func (s *scheduler) byDefault() {
 		r = new(plan.Recommendation)
 	}
 	before := func(what string, t time.Time) {
-		switch at := t.Add(-Lead); {
+		switch at := t.Add(-watch.Lead); {
 		case t.IsZero():
 		case at.Before(s.CreatedAt):
-			s.note("Two hours before the %s, %s, has passed, so that run is dropped.", what, timeText(t))
+			s.note("Two hours before the %s, %s, has passed, so that run is dropped.", what, times.Format(t))
 		default:
-			s.note("The run at %s is two hours before the %s.", timeText(at), what)
+			s.note("The run at %s is two hours before the %s.", times.Format(at), what)
 			s.Times = append(s.Times, at)
 		}
 	}
@@ -146,8 +124,4 @@ func (s *scheduler) byDefault() {
 	if s.Times = slices.CompactFunc(s.Times, time.Time.Equal); len(s.Times) == 0 {
 		s.faults.Add("at", "the plan has no book-by time or start that is more than two hours away; give at, or every with until")
 	}
-}
-
-func (s *Summary) note(format string, args ...any) {
-	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }

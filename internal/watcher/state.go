@@ -1,0 +1,184 @@
+package watcher
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+	"example.com/obtain/watch"
+)
+
+// storedWatch is a watch between two steps. A step is a run, a reminder, or both:
+// beginRun, then learn, expire or fail if a run is due, and always endStep.
+type storedWatch struct {
+	watch.Summary
+	Memory memory
+}
+
+// memory is what a watch carries from one step to the next, and does not show.
+type memory struct {
+	// Revision and Deliveries are counted by whoever stores the watch.
+	Revision   int `json:"revision"`
+	Deliveries int `json:"deliveries"`
+
+	// Memberships are the groups and the domain that its caller was in.
+	Memberships []string `json:"memberships,omitempty"`
+
+	Known *watch.Baseline `json:"known"`
+	// Booking is the recommended window, and Reminded the last book-by time announced.
+	Booking  *watch.Booking `json:"booking,omitempty"`
+	Reminded time.Time      `json:"reminded,omitzero"`
+	// Doubts are what the last run could not check, and has announced.
+	Doubts []watch.Change `json:"doubts,omitempty"`
+}
+
+// newWatch works out a new watch, all but its ID and Caller. allowed names the
+// destinations that may be sent the plan's results.
+func newWatch(p *plan.Plan, request watch.Request, allowed []string, now time.Time) (*storedWatch, input.Faults) {
+	c := &storedWatch{
+		Summary: watch.Summary{CreatedAt: now, State: watch.Active, PlanID: p.ID, Name: p.Name, Origin: p.Origin, Projects: p.Projects(), LatestPlanID: p.ID},
+		Memory:  memory{Known: watch.NewBaseline(p)},
+	}
+	s := scheduler{storedWatch: c, plan: p}
+	s.schedule(request)
+	if faults := slices.Concat(s.faults, c.sendTo(request.Destinations, allowed)); len(faults) > 0 {
+		return nil, faults
+	}
+	c.NextRunAt = c.Times[0]
+	c.Memory.Booking = c.Memory.Known.Booking(p, c.Memory.Booking)
+	c.setReminder(now)
+	if b := c.Memory.Booking; b != nil && b.Slides {
+		c.note("The window starts as soon as one can be booked, so its book-by time slides with the clock. "+
+			"The last moment to book any that meets the deadline is %s.", times.Format(b.BookBy))
+	}
+	return c, nil
+}
+
+// sendTo chooses destinations. Another project's looks like one that does not exist.
+func (c *storedWatch) sendTo(wanted, allowed []string) (faults input.Faults) {
+	c.Destinations = allowed
+	if wanted != nil {
+		c.Destinations = []string{}
+	}
+	for i, given := range wanted {
+		name := strings.ToLower(strings.TrimSpace(given))
+		if !slices.Contains(allowed, name) {
+			// What was given may be a secret address, so it is not repeated.
+			return input.Bad(fmt.Sprintf("destinations[%d]", i), "not a name that the server's configuration has for this plan's projects; it has %s",
+				cmp.Or(strings.Join(allowed, ", "), "none"))
+		} else if !slices.Contains(c.Destinations, name) {
+			c.Destinations = append(c.Destinations, name)
+		}
+	}
+	if len(c.Destinations) == 0 {
+		c.note("Results are kept with the watch. It has no destination, so no message is sent.")
+	} else {
+		c.note("Results are kept with the watch. Changes, and a book-by time drawing near, are sent to %s.", strings.Join(c.Destinations, ", "))
+	}
+	return nil
+}
+
+// nextStep is when the watch next has something to do, or zero.
+func (c *storedWatch) nextStep() time.Time {
+	if c.NextRunAt.IsZero() || !c.RemindAt.IsZero() && c.RemindAt.Before(c.NextRunAt) {
+		return c.RemindAt
+	}
+	return c.NextRunAt
+}
+
+// cancel leaves the watch with nothing more to do.
+func (c *storedWatch) cancel() {
+	c.State, c.NextRunAt, c.RemindAt = watch.Cancelled, time.Time{}, time.Time{}
+}
+
+// beginRun takes every time that has come as one run.
+func (c *storedWatch) beginRun(now time.Time) watch.Run {
+	c.RunCount++
+	run := watch.Run{Number: c.RunCount, DueAt: c.NextRunAt, RanAt: now, Late: now.Sub(c.NextRunAt) > watch.LateAfter, Assumptions: []string{}}
+	c.NextRunAt = time.Time{}
+	for _, t := range c.Times {
+		if t.After(now) {
+			c.NextRunAt = t
+			break
+		} else if t.After(run.DueAt) {
+			run.Skipped++
+		}
+	}
+	return run
+}
+
+// learn completes a run with its plan.
+func (c *storedWatch) learn(run *watch.Run, p *plan.Plan) {
+	run.PlanID, run.Recommendation, run.Assumptions, run.Changes = p.ID, p.Recommendation, p.Assumptions, c.Memory.Known.Learn(p)
+	c.LatestPlanID = p.ID
+	c.Memory.Booking = c.Memory.Known.Booking(p, c.Memory.Booking)
+}
+
+// expire completes a run that came after the latest start. It is the last.
+func (c *storedWatch) expire(run *watch.Run, mustStartBy time.Time) {
+	c.NextRunAt, c.Memory.Booking = time.Time{}, nil
+	run.Changes = []watch.Change{{Kind: watch.StartPassed, Message: fmt.Sprintf(
+		"The latest start, %s, has passed, so no new plan can meet the deadline. The watch ends.", times.Format(mustStartBy))}}
+}
+
+// fail completes a run that could make no plan.
+func fail(r *watch.Run, reason string) {
+	r.Changes = []watch.Change{{Kind: watch.CouldNotCheck, Message: fmt.Sprintf("Could not check anything: %s.", reason)}}
+}
+
+// endStep returns what is to be announced: the run, if there is one and it says
+// something new, and the reminder, if it is due.
+func (c *storedWatch) endStep(run *watch.Run, now time.Time) (events []watch.Event) {
+	announce := func(kind watch.EventType, data watch.EventData) {
+		data.WatchID, data.Project, data.Name, data.Origin, data.PlanID = c.ID, c.Projects[0], c.Name, c.Origin, c.LatestPlanID
+		events = append(events, watch.Event{Type: kind, Timestamp: now, Data: data})
+	}
+	if run != nil && c.saysSomethingNew(run.Changes) {
+		announce(watch.Changed, watch.EventData{Run: run})
+	}
+	c.setReminder(now)
+	if !c.RemindAt.IsZero() && !c.RemindAt.After(now) {
+		announce(watch.BookByNear, watch.EventData{Booking: c.Memory.Booking})
+		c.Memory.Reminded, c.RemindAt = c.Memory.Booking.BookBy, time.Time{}
+	}
+	if c.nextStep().IsZero() {
+		c.State = watch.Ended
+	}
+	return events
+}
+
+// saysSomethingNew lets a probe that keeps failing be announced once.
+func (c *storedWatch) saysSomethingNew(changes []watch.Change) (fresh bool) {
+	announced := c.Memory.Doubts
+	c.Memory.Doubts = nil
+	for _, change := range changes {
+		subject := watch.Change{Path: change.Path, Region: change.Region, Zone: change.Zone}
+		isDoubt := change.Kind == watch.CouldNotCheck
+		if isDoubt {
+			c.Memory.Doubts = append(c.Memory.Doubts, subject)
+		}
+		fresh = fresh || !isDoubt || !slices.Contains(announced, subject)
+	}
+	return fresh
+}
+
+// setReminder sets RemindAt, if there is a book-by time yet to announce.
+func (c *storedWatch) setReminder(now time.Time) {
+	c.RemindAt = time.Time{}
+	b := c.Memory.Booking
+	if b == nil || len(c.Destinations) == 0 || b.BookBy.Equal(c.Memory.Reminded) || !b.BookBy.After(now) {
+		return
+	}
+	if at := b.BookBy.Add(-watch.Lead); !at.After(c.Until) {
+		c.RemindAt = plan.Later(at, now)
+	}
+}
+
+func (c *storedWatch) note(format string, args ...any) {
+	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
+}
