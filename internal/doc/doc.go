@@ -11,13 +11,13 @@ type Block interface {
 }
 
 type (
-	// A Heading's level is 1 for the title, 2 for a section and 3 below that.
+	// A Heading has level 1 for the title, 2 for a section and 3 below that.
 	Heading struct {
 		Level int
 		Title string
 	}
-	// Tight is lines that a terminal sets with no gap between them.
-	Tight []Line
+	// Notes are lines of plain text, which a terminal sets with no gap between them.
+	Notes []string
 	// A Callout is a line that must not be missed.
 	Callout Line
 	// Facts are labelled values.
@@ -58,18 +58,26 @@ type Fact struct {
 	Value Line
 }
 
-// Add appends a fact for each value that is not empty, all under one label.
-func (fs *Facts) Add(label string, values ...Line) {
-	for _, value := range values {
-		if len(value) > 0 {
-			*fs = append(*fs, Fact{label, value})
-			label = ""
-		}
+// Add appends a fact, unless its value is empty.
+func (fs *Facts) Add(label string, value Line) {
+	if len(value) > 0 {
+		*fs = append(*fs, Fact{label, value})
+	}
+}
+
+// AddText appends some lines of plain text under one label.
+func (fs *Facts) AddText(label string, texts ...string) {
+	for _, text := range texts {
+		fs.Add(label, Text(text))
+		label = ""
 	}
 }
 
 // Add appends a row.
 func (tb *Table) Add(cells ...Line) { tb.Rows = append(tb.Rows, cells) }
+
+// AddText appends a row of plain text.
+func (tb *Table) AddText(cells ...string) { tb.Add(Lines(cells)...) }
 
 // Bullets lists some lines.
 func Bullets(caption string, lines ...Line) List {

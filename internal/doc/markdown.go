@@ -19,7 +19,7 @@ func (h Heading) markdown() []string {
 
 func (l Line) markdown() []string { return []string{l.inline()} }
 
-func (ls Tight) markdown() []string { return Bullets("", ls...).markdown() }
+func (ns Notes) markdown() []string { return Bullets("", Lines(ns)...).markdown() }
 
 func (c Callout) markdown() []string { return []string{"> " + Line(c).inline()} }
 

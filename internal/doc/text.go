@@ -93,9 +93,9 @@ func (l Line) text(t terminal) []string {
 	return lines
 }
 
-func (ls Tight) text(t terminal) (lines []string) {
-	for _, l := range ls {
-		lines = append(lines, Item{Line: l}.text(t)...)
+func (ns Notes) text(t terminal) (lines []string) {
+	for _, note := range ns {
+		lines = append(lines, Item{Line: Text(note)}.text(t)...)
 	}
 	return lines
 }

@@ -59,7 +59,7 @@ func (v *View) answer() Answer {
 		a = v.recommendation()
 	}
 	if i := slices.IndexFunc(p.Alternatives, func(a plan.Alternative) bool { return a.Verdict == plan.Viable }); i >= 0 && !p.Viable() {
-		a.Remarks.Add("Instead", doc.Text(p.Alternatives[i].Summary))
+		a.Remarks.AddText("Instead", p.Alternatives[i].Summary)
 	}
 	return a
 }
@@ -98,7 +98,7 @@ func (v *View) recommendation() Answer {
 	p, r := v.Plan, v.Plan.Recommendation
 	a := Answer{Verdict: r.Verdict, Headline: headline(p), Dates: dates(p), Cost: r.Cost, Evidence: r.Evidence}
 	if r.Path == catalog.Calendar {
-		a.Remarks.Add("Cheaper", doc.Text(strings.Join(cheaperPaths(p, r.Cost), "; ")))
+		a.Remarks.AddText("Cheaper", strings.Join(cheaperPaths(p, r.Cost), "; "))
 	} else {
 		a.Why = r.Reason
 	}
@@ -112,7 +112,7 @@ func (v *View) recommendation() Answer {
 			a.addObstacle(p, catalog.Spot)
 		}
 	}
-	a.Remarks.Add("Evidence", doc.Text(v.age(r.Evidence...).String()))
+	a.Remarks.AddText("Evidence", v.age(r.Evidence...).String())
 	return a
 }
 
@@ -173,7 +173,7 @@ func dates(p *plan.Plan) (all []Date) {
 // AnswerFacts is what stands under the headline, with every part as a line.
 func (v *View) AnswerFacts() (facts doc.Facts) {
 	a := v.Answer
-	facts.Add("Why", doc.Text(a.Why))
+	facts.AddText("Why", a.Why)
 	for _, o := range a.Obstacles {
 		facts.Add(o.Path.Title(), o.Mark.Then("%s", o.Tail))
 	}
@@ -181,7 +181,7 @@ func (v *View) AnswerFacts() (facts doc.Facts) {
 		facts.Add(d.Label, v.when(d.Time).Then("%s", d.Tail))
 	}
 	if a.Cost != nil {
-		facts.Add("Cost", doc.Text(Cost(a.Cost)))
+		facts.AddText("Cost", Cost(a.Cost))
 	}
 	return append(facts, a.Remarks...)
 }

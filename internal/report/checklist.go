@@ -27,7 +27,7 @@ func Checklist(w io.Writer, title string, points []Point) error {
 		}
 		var details doc.Facts
 		for _, detail := range p.Details {
-			details.Add(detail[0], doc.Text(detail[1]))
+			details.AddText(detail[0], detail[1])
 		}
 		list.Items = append(list.Items, doc.Item{Line: line, Below: []doc.Block{details}})
 	}

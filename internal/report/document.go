@@ -92,8 +92,8 @@ func findingsSection(title string, findings []plan.Finding) []doc.Block {
 func (v *View) requestSection() []doc.Block {
 	facts := slices.Clone(v.Request)
 	facts.Add("Planned", moment(v.Plan.CreatedAt).Then(". Offsets in brackets count from then."))
-	facts.Add("Plan", doc.Text(v.Plan.ID))
-	facts.Add("Re-checks", doc.Text(v.Plan.PreviousPlanID))
+	facts.AddText("Plan", v.Plan.ID)
+	facts.AddText("Re-checks", v.Plan.PreviousPlanID)
 	return doc.Section("Request", facts)
 }
 

@@ -62,10 +62,10 @@ func New(p *plan.Plan) *View {
 // request restates what was asked.
 func (v *View) request() (facts doc.Facts) {
 	p := v.Plan
-	facts.Add("Hardware", doc.Text(Hardware(p.Shape)))
-	facts.Add("Size", doc.Text(p.Shape.Arithmetic()))
-	facts.Add("Project", doc.Text(p.Project))
-	facts.Add("Locations", doc.Text(strings.Join(p.Request.Locations, ", ")))
+	facts.AddText("Hardware", Hardware(p.Shape))
+	facts.AddText("Size", p.Shape.Arithmetic())
+	facts.AddText("Project", p.Project)
+	facts.AddText("Locations", strings.Join(p.Request.Locations, ", "))
 	if len(p.ExcludedZones) > 0 {
 		facts.Add("Left out", doc.Textf("%s, reported stocked out", strings.Join(p.ExcludedZones, ", ")))
 	}
@@ -74,7 +74,7 @@ func (v *View) request() (facts doc.Facts) {
 		if p.Shape.Offers(catalog.FlexStart) {
 			caveat = ". Flex-Start nodes are deleted when it ends, so it must include start-up."
 		}
-		facts.Add("Duration", doc.Text(times.FormatDuration(p.Duration())+caveat))
+		facts.AddText("Duration", times.FormatDuration(p.Duration())+caveat)
 	}
 	if p.Earliest().After(p.CreatedAt) {
 		facts.Add("Not before", doc.Line{v.when(p.Earliest())})

@@ -63,10 +63,12 @@ func (t *trendView) choose(key string) {
 	for _, s := range t.Series {
 		counts[s.Ask] += len(s.Points)
 	}
-	if t.asks = commonest(counts, askKey); len(t.asks) == 0 {
+	t.asks = commonest(counts, askKey)
+	if len(t.asks) == 0 {
 		return
 	}
 	t.ask = t.asks[max(slices.IndexFunc(t.asks, func(a trend.Ask) bool { return askKey(a) == key }), 0)]
+	// The axis starts inside out, and each point widens it.
 	t.zones, t.axis = map[string][]trend.Series{}, axis{t.Until, t.Since}
 	for _, s := range t.Series {
 		if s.Ask != t.ask {
@@ -74,7 +76,8 @@ func (t *trendView) choose(key string) {
 		}
 		t.zones[s.Zone] = append(t.zones[s.Zone], s)
 		for _, p := range s.Points {
-			if t.to = plan.Later(t.to, p.ObservedAt); p.ObservedAt.Before(t.from) {
+			t.to = plan.Later(t.to, p.ObservedAt)
+			if p.ObservedAt.Before(t.from) {
 				t.from = p.ObservedAt
 			}
 		}

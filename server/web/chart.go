@@ -87,7 +87,8 @@ func (c chart) fit() chart {
 func preemptionChart(h *plan.History) chart {
 	c := chart{name: "Preemption rate", format: func(rate float64) string { return fmt.Sprintf("%.0f%%", 100*rate) }, top: 0.5}
 	for _, point := range h.Preemption {
-		if c.values = append(c.values, value{time: point.StartTime, end: point.EndTime, amount: point.Rate}); point.Rate > c.top {
+		c.values = append(c.values, value{time: point.StartTime, end: point.EndTime, amount: point.Rate})
+		if point.Rate > c.top {
 			c.top = 1
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 // clock writes a time in UTC: "Sat 2 Jan, 09:00 UTC". The year is left out when it is this one.
 func clock(ctx context.Context, t time.Time) string {
-	if t = t.UTC(); t.Year() != visitOf(ctx).now.Year() {
+	t = t.UTC()
+	if t.Year() != visitOf(ctx).now.Year() {
 		return t.Format("2 Jan 2006, 15:04 UTC")
 	}
 	return t.Format("Mon 2 Jan, 15:04 UTC")

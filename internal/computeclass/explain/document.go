@@ -65,13 +65,13 @@ func (d *Diagnosis) Document() []doc.Block {
 	for _, unread := range d.Unread {
 		causes[unread.Cause] = append(causes[unread.Cause], string(unread.Part))
 	}
-	end := doc.Tight{doc.Textf("As of %s.", times.Format(d.Now))}
+	end := doc.Notes{fmt.Sprintf("As of %s.", times.Format(d.Now))}
 	for _, cause := range slices.Sorted(maps.Keys(causes)) {
-		end = append(end, doc.Textf("Unknown: %s (%s).", strings.Join(causes[cause], ", "), cause))
+		end = append(end, fmt.Sprintf("Unknown: %s (%s).", strings.Join(causes[cause], ", "), cause))
 	}
-	end = append(end, doc.Lines(d.Notes)...)
+	end = append(end, d.Notes...)
 	if d.Evidence != nil {
-		end = append(end, doc.Text("Stored as evidence: "+strings.Join(d.Evidence, " ")))
+		end = append(end, "Stored as evidence: "+strings.Join(d.Evidence, " "))
 	}
 	return append(p.blocks, end)
 }
@@ -82,10 +82,10 @@ func (p *page) class(c *Class) {
 		state += " (inferred)"
 	}
 	var answers doc.Facts
-	answers.Add("Nodes came from", nodeSources(c)...)
+	answers.AddText("Nodes came from", nodeSources(c)...)
 	if !c.Missing {
-		answers.Add("Backed off", p.backoffs(c)...)
-		answers.Add("Every rule failed?", p.verdict(c))
+		answers.AddText("Backed off", p.backoffs(c)...)
+		answers.AddText("Every rule failed?", p.verdict(c))
 	}
 	p.blocks = append(p.blocks, doc.Item{Line: doc.Strong.Span(c.Name+": "+state+".").Then(" %s", c.Summary), Below: []doc.Block{answers}})
 	p.rules(c)
@@ -105,50 +105,47 @@ func (p *page) class(c *Class) {
 }
 
 func (p *page) notes(notes []string) {
-	var lines doc.Tight
+	var lines doc.Notes
 	for _, note := range notes {
-		lines = append(lines, doc.Text("Note: "+note))
+		lines = append(lines, "Note: "+note)
 	}
 	p.blocks = append(p.blocks, doc.Indented{Block: lines})
 }
 
-func nodeSources(c *Class) (lines []doc.Line) {
-	counts := map[string]int{}
-	for _, node := range c.Nodes {
-		counts[node.Attribution]++
-	}
+func nodeSources(c *Class) (lines []string) {
+	counts := c.nodeCounts()
 	for _, attribution := range slices.SortedFunc(maps.Keys(counts), byAttribution) {
-		lines = append(lines, doc.Textf("%s: %s", c.source(attribution), catalog.Count(counts[attribution], "nodes")))
+		lines = append(lines, fmt.Sprintf("%s: %s", c.source(attribution), catalog.Count(counts[attribution], "nodes")))
 	}
 	switch {
 	case lines != nil:
 		return lines
 	case c.nodesRead:
-		return []doc.Line{doc.Text("it has no nodes")}
+		return []string{"it has no nodes"}
 	}
-	return []doc.Line{doc.Text("unknown: nodes were not read")}
+	return []string{"unknown: nodes were not read"}
 }
 
 // byAttribution puts indexes in numeric order, and before the words.
 func byAttribution(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
 
-func (p *page) backoffs(c *Class) (lines []doc.Line) {
+func (p *page) backoffs(c *Class) (lines []string) {
 	for i, s := range c.standings() {
 		name := "the fallback"
 		if i < len(c.Priorities) {
 			name = fmt.Sprintf("priority %d", i)
 		}
 		if s.State.failed() {
-			lines = append(lines, doc.Text(name+" "+p.failure(s.Condition)))
+			lines = append(lines, name+" "+p.failure(s.Condition))
 		}
 	}
 	switch {
 	case lines != nil:
 		return lines
 	case c.rulesIn(RuleUnknown, Expired) > 0:
-		return []doc.Line{doc.Text("not known")}
+		return []string{"not known"}
 	}
-	return []doc.Line{doc.Text("none")}
+	return []string{"none"}
 }
 
 // failure words when a failure ends, why, and whose it is.
@@ -167,7 +164,7 @@ func (p *page) failure(c Condition) string {
 	return fmt.Sprintf("%s: %s. %s: %s.", end, c.Reason, whose, causeOf(c.Reason).advice)
 }
 
-func (p *page) verdict(c *Class) doc.Line {
+func (p *page) verdict(c *Class) string {
 	text := "No."
 	if c.EveryRuleFailed == nil {
 		text = "Not known."
@@ -180,15 +177,15 @@ func (p *page) verdict(c *Class) doc.Line {
 	if c.WaitingPods != nil && *c.WaitingPods > 0 {
 		text += " Waiting: " + catalog.Count(*c.WaitingPods, "pods") + "."
 	}
-	return doc.Text(text)
+	return text
 }
 
 func (p *page) rules(c *Class) {
 	var table doc.Table
 	add := func(label, rule string, s Standing) {
-		table.Add(doc.Text(label), doc.Text(string(s.State)), doc.Text(rule))
+		table.AddText(label, string(s.State), rule)
 		for _, detail := range p.details(s) {
-			table.Add(nil, nil, detail)
+			table.AddText("", "", detail)
 		}
 	}
 	for _, rule := range c.byRank() {
@@ -204,10 +201,10 @@ func (p *page) rules(c *Class) {
 }
 
 // details are GKE's messages about a rule, what it has, and what it has done.
-func (p *page) details(s Standing) (lines []doc.Line) {
+func (p *page) details(s Standing) (lines []string) {
 	for _, c := range append([]Condition{s.Condition}, s.Also...) {
 		if c.Message != "" {
-			lines = append(lines, doc.Text(c.Message))
+			lines = append(lines, c.Message)
 		}
 	}
 	var usage []string
@@ -217,7 +214,7 @@ func (p *page) details(s Standing) (lines []doc.Line) {
 		}
 	}
 	if usage != nil {
-		lines = append(lines, doc.Textf("Has %s.", strings.Join(usage, "; ")))
+		lines = append(lines, fmt.Sprintf("Has %s.", strings.Join(usage, "; ")))
 	}
 	if h := s.History; h != nil && h.Provisioned+h.Consolidated+h.Migrated > 0 {
 		text := fmt.Sprintf("Nodes added: %d, consolidated: %d", h.Provisioned, h.Consolidated)
@@ -227,7 +224,7 @@ func (p *page) details(s Standing) (lines []doc.Line) {
 		if !h.MeasuredSince.IsZero() {
 			text += ", since " + p.clock(h.MeasuredSince.UTC())
 		}
-		lines = append(lines, doc.Text(text+"."))
+		lines = append(lines, text+".")
 	}
 	return lines
 }
@@ -253,14 +250,14 @@ func (p *page) signals(title string, signals []Signal) {
 	var table doc.Table
 	for _, s := range signals {
 		place := strings.TrimSpace(s.NodePool + " " + strings.Join(s.Zones, " "))
-		table.Add(doc.Text(p.clock(s.Time)), doc.Text(s.Reason), doc.Text(cmp.Or(place, s.Message)))
+		table.AddText(p.clock(s.Time), s.Reason, cmp.Or(place, s.Message))
 	}
 	p.table(title, table)
 }
 
 func (p *page) trace(t *Trace) {
 	var answers doc.Facts
-	answers.Add("Class", doc.Text(t.Class))
+	answers.AddText("Class", t.Class)
 	for _, skip := range t.Skipped {
 		why := fmt.Sprintf("%s %s", skip.State, p.failure(skip.Condition))
 		switch skip.Basis {
@@ -272,11 +269,11 @@ func (p *page) trace(t *Trace) {
 			why = "why at the time is not known; now " + why
 		case AtTheTime:
 		}
-		answers.Add(fmt.Sprintf("Skipped priority %d", skip.Index), doc.Text(skip.Rule), doc.Text(why))
+		answers.AddText(fmt.Sprintf("Skipped priority %d", skip.Index), skip.Rule, why)
 	}
 	if n := t.Node; n != nil {
-		answers.Add("Won", doc.Text(shortSource(n.Attribution)))
-		answers.Add("Node", doc.Text(strings.Join(strings.Fields(n.Name+" "+n.MachineType+" "+n.Zone), ", ")))
+		answers.AddText("Won", shortSource(n.Attribution))
+		answers.AddText("Node", strings.Join(strings.Fields(n.Name+" "+n.MachineType+" "+n.Zone), ", "))
 	}
 	p.blocks = append(p.blocks, doc.Item{Line: doc.Strong.Span("Pod "+t.Ref.String()+":").Then(" %s", t.Summary), Below: []doc.Block{answers}})
 	p.signals("Its events", t.Events)

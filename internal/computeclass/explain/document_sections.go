@@ -37,7 +37,7 @@ func (p *page) floors(floors []Floor) {
 		if f.Status != Met && f.Reason != "" {
 			text += " (" + f.Reason + ")"
 		}
-		table.Add(doc.Text(string(f.Status)), doc.Text(text))
+		table.AddText(string(f.Status), text)
 	}
 	p.table("Minimum capacity", table)
 }
@@ -46,7 +46,7 @@ func (p *page) migrations(migrations []Migration) {
 	if len(migrations) == 0 {
 		return
 	}
-	var lines []doc.Line
+	var lines doc.Notes
 	for _, m := range first(migrations, migrationsNamed) {
 		b, text := m.Blockers[0], "its scale-down is disabled"
 		switch b.Kind {
@@ -62,12 +62,12 @@ func (p *page) migrations(migrations []Migration) {
 		if m.AwaitsCapacity {
 			text += "; the preferred rules are out too"
 		}
-		lines = append(lines, doc.Textf("%s, from %s: %s", m.Node, shortSource(m.Attribution), text))
+		lines = append(lines, fmt.Sprintf("%s, from %s: %s", m.Node, shortSource(m.Attribution), text))
 	}
 	if more := len(migrations) - migrationsNamed; more > 0 {
-		lines = append(lines, doc.Textf("and %d more; -o json lists them all", more))
+		lines = append(lines, fmt.Sprintf("and %d more; -o json lists them all", more))
 	}
-	p.section("Moves to a preferred rule that are held up", doc.Tight(lines))
+	p.section("Moves to a preferred rule that are held up", lines)
 }
 
 func (p *page) usage(u *plan.Usage) {
@@ -80,18 +80,18 @@ func (p *page) usage(u *plan.Usage) {
 		if r.Used != nil {
 			used = amount(*r.Used, r.Unit)
 		}
-		table.Add(doc.Lines([]string{r.Resource, amount(r.Allocatable, r.Unit), requested, used})...)
+		table.AddText(r.Resource, amount(r.Allocatable, r.Unit), requested, used)
 	}
-	var lines doc.Tight
+	var lines doc.Notes
 	for _, w := range first(u.Workloads, workloadsNamed) {
-		lines = append(lines, doc.Textf("%s in %s uses %s of its %s CPUs, and %s of its %s.", w.Name, w.Namespace,
+		lines = append(lines, fmt.Sprintf("%s in %s uses %s of its %s CPUs, and %s of its %s.", w.Name, w.Namespace,
 			amount(w.UsedMillicores, "millicores"), amount(w.RequestedMillicores, "millicores"), amount(w.UsedBytes, "bytes"), amount(w.RequestedBytes, "bytes")))
 	}
 	if u.UnmeasuredNodes > 0 {
-		lines = append(lines, doc.Textf("Left out for lack of metrics: %s.", catalog.Count(u.UnmeasuredNodes, "nodes")))
+		lines = append(lines, fmt.Sprintf("Left out for lack of metrics: %s.", catalog.Count(u.UnmeasuredNodes, "nodes")))
 	}
 	if !u.ObservedAt.IsZero() {
-		lines = append(lines, doc.Textf("Use is one sample, from %s, and not a peak.", p.clock(u.ObservedAt)))
+		lines = append(lines, fmt.Sprintf("Use is one sample, from %s, and not a peak.", p.clock(u.ObservedAt)))
 	}
 	p.section("Usage of "+catalog.Count(u.Nodes, "nodes"), table, lines)
 }
@@ -152,7 +152,7 @@ func (p *page) timeline(t *Timeline) {
 			}
 			m.text = catalog.Count(n, "nodes") + " " + m.text
 		}
-		table.Add(doc.Text(p.clock(m.at)), doc.Text(m.text))
+		table.AddText(p.clock(m.at), m.text)
 		moments = moments[n:]
 	}
 	all, deleted := map[string]int{}, map[string]int{}
@@ -162,30 +162,30 @@ func (p *page) timeline(t *Timeline) {
 			deleted[node.Attribution]++
 		}
 	}
-	var totals doc.Tight
+	var totals doc.Notes
 	for _, from := range slices.SortedFunc(maps.Keys(all), byAttribution) {
-		totals = append(totals, doc.Textf("In all, from %s: %s, %d since deleted.", shortSource(from), catalog.Count(all[from], "nodes"), deleted[from]))
+		totals = append(totals, fmt.Sprintf("In all, from %s: %s, %d since deleted.", shortSource(from), catalog.Count(all[from], "nodes"), deleted[from]))
 	}
 	p.section("Timeline from the audit log", table, totals)
 }
 
 func (p *page) remedy(r *Remedy) {
-	var warning, elsewhere doc.Tight
+	var warning, elsewhere doc.Notes
 	if r.Origin == evidence.Simulated {
-		warning = doc.Tight{doc.Text("These answers come from a simulated cloud, and say nothing about a real project.")}
+		warning = doc.Notes{"These answers come from a simulated cloud, and say nothing about a real project."}
 	}
-	var proposed, rest [][]doc.Line
+	var proposed, rest doc.Table
 	for _, o := range r.Options {
 		if o.Proposed {
-			proposed = append(proposed, o.rows("+")...)
+			o.addTo(&proposed, "+")
 		} else {
-			rest = append(rest, o.rows("")...)
+			o.addTo(&rest, "")
 		}
 	}
 	for _, other := range first(r.Elsewhere, elsewhereNamed) {
-		elsewhere = append(elsewhere, doc.Text("With a cluster elsewhere: "+other.Summary))
+		elsewhere = append(elsewhere, "With a cluster elsewhere: "+other.Summary)
 	}
-	p.section("Remedy: "+r.Summary, warning, doc.Table{Rows: append(proposed, rest...)}, elsewhere)
+	p.section("Remedy: "+r.Summary, warning, doc.Table{Rows: append(proposed.Rows, rest.Rows...)}, elsewhere)
 	if r.Diff != "" {
 		p.blocks = append(p.blocks, doc.Listing{Language: "diff", Content: r.Diff})
 		p.section("To apply it:", doc.Commands{r.Command})
@@ -193,17 +193,16 @@ func (p *page) remedy(r *Remedy) {
 	p.notes(r.Notes)
 }
 
-// rows are an option, and below it why it is not proposed or what it would change.
-func (o Option) rows(mark string) [][]doc.Line {
+// addTo adds an option to a table, and below it why it is not proposed or what it would change.
+func (o Option) addTo(table *doc.Table, mark string) {
 	what := fmt.Sprintf("%d × %s, %s", o.Shape.Nodes, o.Shape.MachineType, o.Path.Title())
 	if o.Zones != nil {
 		what += ", in " + strings.Join(o.Zones, " ")
 	}
-	rows := [][]doc.Line{{doc.Text(mark), doc.Text(string(o.Outlook)), doc.Text(what + ". " + o.Reason)}}
+	table.AddText(mark, string(o.Outlook), what+". "+o.Reason)
 	if o.Withheld != "" {
-		rows = append(rows, []doc.Line{nil, nil, doc.Textf("Not proposed: %s.", o.Withheld)})
+		table.AddText("", "", "Not proposed: "+o.Withheld+".")
 	} else if o.Caveats != nil {
-		rows = append(rows, []doc.Line{nil, nil, doc.Text(strings.Join(o.Caveats, " "))})
+		table.AddText("", "", strings.Join(o.Caveats, " "))
 	}
-	return rows
 }

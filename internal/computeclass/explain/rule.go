@@ -106,15 +106,22 @@ func (c *Class) describeNode(node *cluster.Node) Node {
 	}
 }
 
-func (c *Class) attributeNodes() {
+// nodeCounts counts the class's nodes by attribution.
+func (c *Class) nodeCounts() map[string]int {
 	counts := map[string]int{}
+	for _, node := range c.Nodes {
+		counts[node.Attribution]++
+	}
+	return counts
+}
+
+func (c *Class) attributeNodes() {
 	for _, node := range c.nodes {
-		n := c.describeNode(node)
-		c.Nodes = append(c.Nodes, n)
-		counts[n.Attribution]++
-		if rule := c.rule(n.Attribution); rule != nil {
-			rule.Nodes++
-		}
+		c.Nodes = append(c.Nodes, c.describeNode(node))
+	}
+	counts := c.nodeCounts()
+	for i := range c.Priorities {
+		c.Priorities[i].Nodes = counts[strconv.Itoa(i)]
 	}
 	if c.Fallback != nil {
 		c.Fallback.Nodes = counts[ScaleUpAnyway]
