@@ -22,14 +22,16 @@ type bodyLimit struct {
 	bytes int64
 	// values bounds its fields and list items, with any aliases written out.
 	values int
-	// memory is the most that reading and answering such a body was measured to take.
-	memory int64
+	// memory is the most that reading and answering such a body was measured to
+	// take, rounded up, and perByte the most for each byte of one with no aliases.
+	memory, perByte int64
 }
 
 var (
-	requestLimit  = bodyLimit{bytes: yamldoc.MaxBytes, values: yamldoc.MaxBodyValues, memory: 256 << 20}
-	manifestLimit = bodyLimit{bytes: 4 << 20, values: 200_000, memory: memoryAtOnce}
-	snapshotLimit = bodyLimit{bytes: 16 << 20, values: 500_000, memory: memoryAtOnce}
+	requestLimit  = bodyLimit{bytes: yamldoc.MaxBytes, values: yamldoc.MaxBodyValues, memory: 256 << 20, perByte: 640}
+	formLimit     = bodyLimit{bytes: yamldoc.MaxBytes, values: yamldoc.MaxBodyValues, memory: 384 << 20, perByte: 1024}
+	manifestLimit = bodyLimit{bytes: 4 << 20, values: 200_000, memory: memoryAtOnce, perByte: 1024}
+	snapshotLimit = bodyLimit{bytes: 16 << 20, values: 500_000, memory: memoryAtOnce, perByte: 1024}
 )
 
 const (
@@ -37,8 +39,6 @@ const (
 	bytesAtOnce = 128 << 20
 	// memoryAtOnce is what it may take to work on them.
 	memoryAtOnce = 512 << 20
-	// memoryPerByte is the most that a body without aliases was measured to take for each of its bytes.
-	memoryPerByte = 512
 	// maxYAMLBytes keeps the parser's tree of one document within memoryAtOnce.
 	// A cluster stores no object above 1.5 MiB, and a longer List is read item by item.
 	maxYAMLBytes = 2 << 20
@@ -91,7 +91,7 @@ func (c *call) body(limit bodyLimit) ([]byte, error) {
 
 // bufferForm does the same for a page's form, and leaves it to be read again.
 func (c *call) bufferForm() error {
-	data, err := c.receive(requestLimit)
+	data, err := c.receive(formLimit)
 	if err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func (c *call) bufferForm() error {
 	if err != nil {
 		return input.Bad("", "the form cannot be read: %v", err)
 	}
-	return c.makeRoom([]byte(text), requestLimit)
+	return c.makeRoom([]byte(text), formLimit)
 }
 
 func (c *call) receive(limit bodyLimit) ([]byte, error) {
@@ -132,7 +132,7 @@ var anchorAndAlias = regexp.MustCompile(`(?s)&[\w-].*\*[\w-]`)
 
 // makeRoom waits for the memory that a body could take at worst.
 func (c *call) makeRoom(data []byte, limit bodyLimit) error {
-	memory := min(int64(len(data))*memoryPerByte, limit.memory)
+	memory := min(int64(len(data))*limit.perByte, limit.memory)
 	switch {
 	case memory < limit.memory && anchorAndAlias.Match(textfile.UTF8(data)):
 		memory = limit.memory // Aliases make the size say nothing.

@@ -27,6 +27,9 @@ func (e *Error) Error() string { return e.Message }
 
 // UTF8 returns a file's text without its mark, and checks nothing.
 func UTF8(data []byte) []byte {
+	if _, marked := encodingOf(data); !marked {
+		return data // The library would copy it, and a saved cluster can be a gigabyte.
+	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Bad UTF-16 becomes U+FFFD.
 	return text
 }
@@ -66,13 +69,21 @@ var encodings = map[string]encoding.Encoding{
 	"\xfe\xff": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 }
 
-// Encode returns text with the mark and the encoding of a file that starts as like does.
-func Encode(text, like []byte) []byte {
+func encodingOf(data []byte) (e encoding.Encoding, marked bool) {
 	for mark, e := range encodings {
-		if bytes.HasPrefix(like, []byte(mark)) {
-			data, _ := e.NewEncoder().Bytes(append([]byte(Mark), text...)) // These hold every character.
-			return data
+		if bytes.HasPrefix(data, []byte(mark)) {
+			return e, true
 		}
 	}
-	return text
+	return nil, false
+}
+
+// Encode returns text with the mark and the encoding of a file that starts as like does.
+func Encode(text, like []byte) []byte {
+	e, marked := encodingOf(like)
+	if !marked {
+		return text
+	}
+	data, _ := e.NewEncoder().Bytes(append([]byte(Mark), text...)) // Each can hold every character.
+	return data
 }

@@ -82,7 +82,7 @@ func member(mapping *yaml.Node, name string) (value *yaml.Node) {
 	return value
 }
 
-// owned reports whether a node is written out here, and used nowhere else.
+// owned reports whether a node is of a kind and safe to edit: no alias, and with no anchor.
 func owned(n *yaml.Node, kind yaml.Kind) bool { return n != nil && n.Kind == kind && n.Anchor == "" }
 
 func holdsAnchor(n *yaml.Node) bool {
@@ -112,7 +112,7 @@ func (doc *document) editsFor(c *lint.Class, d *draft) ([]edit, error) {
 		edits = append(edits, doc.prependFields(spec, gained))
 	}
 	list := listChange{was: rulesOf(c), is: d.rules}
-	if list.isNone() {
+	if list.changesNothing() {
 		return edits, nil
 	}
 	list.node = member(spec, "priorities")
@@ -135,7 +135,7 @@ type listChange struct {
 // gained returns the fields that a rule of the file has been given.
 func (l listChange) gained(r rule) object { return r.object[len(l.was[r.origin].object):] }
 
-func (l listChange) isNone() bool {
+func (l listChange) changesNothing() bool {
 	return slices.EqualFunc(l.was, l.is, func(was, is rule) bool { return was.origin == is.origin && len(l.gained(is)) == 0 })
 }
 

@@ -107,9 +107,9 @@ func (d *draft) withRules(rules []rule, fixes lint.Rule, message string) *draft 
 	return revised
 }
 
-// withLast returns the draft with one more rule, the least preferred. There is
-// no score below 1, and of rules that tie GKE takes the cheapest. So only a
-// dearer rule, an On-Demand one under Spot, may join those of score 1.
+// withLast returns the draft with one more rule, the least preferred. Scores
+// end at 1, where a new rule would tie and GKE would take the cheaper. So the
+// draft is returned unchanged unless the new rule is On-Demand and those are Spot.
 func (d *draft) withLast(o object, fixes lint.Rule, message string) *draft {
 	isSpot := string(o.value().Get("spot").JSON) == "true"
 	if slices.ContainsFunc(d.Spec.Priorities, func(p computeclass.Priority) bool { return p.PriorityScore == 1 && (isSpot || !p.IsSpot()) }) {
@@ -122,7 +122,7 @@ func (d *draft) withLast(o object, fixes lint.Rule, message string) *draft {
 	return d.withRules(slices.Concat(d.rules, []rule{{o, added}}), fixes, message)
 }
 
-// ranked yields each rule with its meaning, most preferred first.
+// ranked yields each rule, as written and as decoded, most preferred first.
 func (d *draft) ranked(yield func(rule, computeclass.Priority) bool) {
 	for _, i := range d.Spec.Order() {
 		if !yield(d.rules[i], d.Spec.Priorities[i]) {
@@ -140,7 +140,7 @@ type fault struct {
 
 func faultOf(f lint.Finding) fault { return fault{f.Rule, f.Aspect, f.Severity} }
 
-// open returns the findings of the kinds that have not been silenced.
+// open returns the findings of these kinds, less those that are silenced.
 func (d *draft) open(kinds ...fault) []lint.Finding {
 	return slices.DeleteFunc(slices.Clone(d.findings), func(f lint.Finding) bool {
 		return f.SilencedFor != "" || !slices.Contains(kinds, faultOf(f))
@@ -150,21 +150,23 @@ func (d *draft) open(kinds ...fault) []lint.Finding {
 // noWorseThan reports whether the draft has no more findings of any kind. A
 // finding that only became milder is not a new one.
 func (d *draft) noWorseThan(other *draft) bool {
-	room := map[fault]int{}
-	count := func(findings []lint.Finding, step int) {
-		for _, f := range findings {
-			severities := []lint.Severity{lint.Error, lint.Warning, lint.Info}
-			for _, atMost := range severities[slices.Index(severities, f.Severity):] {
-				room[fault{f.Rule, f.Aspect, atMost}] += step
-			}
-		}
-	}
-	count(other.findings, 1)
-	count(d.findings, -1)
-	for _, left := range room {
-		if left < 0 {
+	allowed := other.tally()
+	for kind, count := range d.tally() {
+		if count > allowed[kind] {
 			return false
 		}
 	}
 	return true
+}
+
+// tally counts each finding at its own severity and at every milder one.
+func (d *draft) tally() map[fault]int {
+	severities := []lint.Severity{lint.Error, lint.Warning, lint.Info}
+	counts := map[fault]int{}
+	for _, f := range d.findings {
+		for _, severity := range severities[slices.Index(severities, f.Severity):] {
+			counts[fault{f.Rule, f.Aspect, severity}]++
+		}
+	}
+	return counts
 }

@@ -50,7 +50,7 @@ func sizeOf(p computeclass.Priority) catalog.Floor {
 	return catalog.Floor{VCPUs: p.MinCores, MemoryGB: p.MinMemoryGB}
 }
 
-// smallestHolding returns the family's least machine of a size with room for the pods.
+// smallestHolding returns the family's smallest machine that has at least a size and holds the pods.
 func (d *draft) smallestHolding(family string, least catalog.Floor) (catalog.Machine, bool) {
 	machines := computeclass.Priority{MachineFamily: family, MinCores: least.VCPUs, MinMemoryGB: least.MemoryGB}.Machines()
 	if i := slices.IndexFunc(machines, d.Demand.Floor.Holds); i >= 0 {
@@ -92,56 +92,52 @@ func (d *draft) substitutes(o object, p computeclass.Priority) iter.Seq2[string,
 	}
 }
 
-func addFamilies(d *draft, _ []lint.Finding) iter.Seq[*draft] {
-	return func(yield func(*draft) bool) {
-		o, p, ok := d.model()
-		if !ok {
-			return
+func addFamilies(d *draft, _ []lint.Finding, try attempt) {
+	o, p, ok := d.model()
+	if !ok {
+		return
+	}
+	best := d
+	for family, fallback := range d.substitutes(o, p) {
+		if next := best.withLast(fallback, lint.NoFallback, "added "+family+" as a fallback"); next.noWorseThan(best) {
+			best = next
 		}
-		best := d
-		for family, fallback := range d.substitutes(o, p) {
-			if next := best.withLast(fallback, lint.NoFallback, "added "+family+" as a fallback"); next.noWorseThan(best) {
-				best = next
-			}
-			if len(best.rules) == len(d.rules)+fallbacksAdded {
-				break
-			}
-		}
-		if !yield(best) {
-			return
-		}
-		// A large family leaves few of the configurations that GKE checks. Without
-		// its smallest sizes, a fallback takes fewer.
-		for vcpus := 4; vcpus <= catalog.LargeNodeVCPUs; vcpus *= 2 {
-			larger := p
-			larger.MinCores = max(p.MinCores, vcpus)
-			for family, fallback := range d.substitutes(o, larger) {
-				if !yield(d.withLast(fallback, lint.NoFallback, "added "+family+" as a fallback")) {
-					return
-				}
-			}
+		if len(best.rules) == len(d.rules)+fallbacksAdded {
+			break
 		}
 	}
-}
-
-// addSmaller acts only when the input has the workloads, and they fit.
-func addSmaller(d *draft, _ []lint.Finding) iter.Seq[*draft] {
-	return func(yield func(*draft) bool) {
-		o, p, ok := d.model()
-		if !ok || len(d.Demand.Workloads) == 0 || !isPortable(o, p) {
-			return
-		}
-		for _, family := range slices.Concat([]string{p.Family()}, d.relatives(p.Family())) {
-			m, ok := d.smallestHolding(family, catalog.Floor{})
-			if ok && m.VCPUsPerNode <= catalog.LargeNodeVCPUs &&
-				!yield(d.withLast(asFamily(o, family, catalog.Floor{VCPUs: m.VCPUsPerNode}), lint.LargeShape, "added smaller "+family+" nodes, which the pods fit")) {
+	if try(best) {
+		return
+	}
+	// A large family leaves few of the configurations that GKE checks. Without
+	// its smallest sizes, a fallback takes fewer.
+	for vcpus := 4; vcpus <= catalog.LargeNodeVCPUs; vcpus *= 2 {
+		larger := p
+		larger.MinCores = max(p.MinCores, vcpus)
+		for family, fallback := range d.substitutes(o, larger) {
+			if try(d.withLast(fallback, lint.NoFallback, "added "+family+" as a fallback")) {
 				return
 			}
 		}
 	}
 }
 
-// run is the machineType rules of one family that differ only in size.
+// addSmaller acts only when the input has the workloads, and they fit.
+func addSmaller(d *draft, _ []lint.Finding, try attempt) {
+	o, p, ok := d.model()
+	if !ok || len(d.Demand.Workloads) == 0 || !isPortable(o, p) {
+		return
+	}
+	for _, family := range slices.Concat([]string{p.Family()}, d.relatives(p.Family())) {
+		m, ok := d.smallestHolding(family, catalog.Floor{})
+		if ok && m.VCPUsPerNode <= catalog.LargeNodeVCPUs &&
+			try(d.withLast(asFamily(o, family, catalog.Floor{VCPUs: m.VCPUsPerNode}), lint.LargeShape, "added smaller "+family+" nodes, which the pods fit")) {
+			return
+		}
+	}
+}
+
+// run is a group of machineType rules of one family that differ only in size.
 type run struct {
 	family string
 	// members are indexes of rules, most preferred first.
@@ -175,20 +171,19 @@ func (d *draft) runs() []*run {
 }
 
 // compress replaces each run by one rule for its family, with the run's least
-// size. A family stands for all its types, though, and GKE checks only so
-// many. So where that is too many, the widest runs keep just their ends instead.
-func compress(d *draft, open []lint.Finding) iter.Seq[*draft] {
-	return func(yield func(*draft) bool) {
-		runs := d.runs()
-		if len(runs) == 0 || len(runs) > computeclass.MaxPriorities {
+// size. GKE counts such a rule as all of the family's types, and checks only so
+// many. Where that would be too many, the widest runs keep their largest and
+// smallest types instead, or failing that only the largest.
+func compress(d *draft, open []lint.Finding, try attempt) {
+	runs := d.runs()
+	if len(runs) == 0 || len(runs) > computeclass.MaxPriorities {
+		return
+	}
+	slices.SortStableFunc(runs, func(a, b *run) int { return cmp.Compare(b.width, a.width) })
+	for trimmed := range len(runs) + 1 {
+		if try(d.compressed(runs[trimmed:], runs[:trimmed], true, open[0].Rule)) ||
+			trimmed > 0 && try(d.compressed(runs[trimmed:], runs[:trimmed], false, open[0].Rule)) {
 			return
-		}
-		slices.SortStableFunc(runs, func(a, b *run) int { return cmp.Compare(b.width, a.width) })
-		for trimmed := range len(runs) + 1 {
-			if !yield(d.compressed(runs[trimmed:], runs[:trimmed], true, open[0].Rule)) ||
-				trimmed > 0 && !yield(d.compressed(runs[trimmed:], runs[:trimmed], false, open[0].Rule)) {
-				return
-			}
 		}
 	}
 }
@@ -220,8 +215,10 @@ func (d *draft) compressed(merged, trimmed []*run, keepSmallest bool, fixes lint
 		})
 		var kept []string
 		for _, i := range r.members {
-			if gone[i] = i != largest && i != roomiest && (i != smallest || !keepSmallest); !gone[i] {
+			if i == largest || i == roomiest || i == smallest && keepSmallest {
 				kept = append(kept, d.Spec.Priorities[i].MachineType)
+			} else {
+				gone[i] = true
 			}
 		}
 		if len(kept) < len(r.members) {

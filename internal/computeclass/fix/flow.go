@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -96,7 +95,8 @@ func (doc *document) editFlowList(list listChange) ([]edit, error) {
 	starts, ends := make([]int, len(items)), make([]int, len(items))
 	for i, item := range items {
 		starts[i] = doc.offset(item)
-		if ends[i], _ = doc.extent(item); i > 0 && starts[i] < ends[i-1] || ends[i] > len(doc.text) {
+		ends[i], _ = doc.extent(item)
+		if i > 0 && starts[i] < ends[i-1] || ends[i] > len(doc.text) {
 			return nil, errLayout
 		}
 	}
@@ -104,7 +104,8 @@ func (doc *document) editFlowList(list listChange) ([]edit, error) {
 	whole := edit{start: starts[0], end: ends[len(ends)-1]}
 	var out, lastComma []byte
 	for n, r := range list.is {
-		switch remark := lineRemark().FindSubmatch(doc.text[whole.end:]); {
+		remark := lineRemark.FindSubmatch(doc.text[whole.end:])
+		switch {
 		case n == 0:
 		case list.is[n-1].origin == len(items)-1 && remark != nil && gap != " ":
 			// The comment on the last item stays with it.
@@ -136,7 +137,7 @@ func (doc *document) editFlowList(list listChange) ([]edit, error) {
 }
 
 // lineRemark matches the rest of an item's line: any comma, then a comment.
-var lineRemark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(,?)([ \t]+#[^\r\n]*)`) })
+var lineRemark = regexp.MustCompile(`^(,?)([ \t]+#[^\r\n]*)`)
 
 func comments(text []byte) (n int) {
 	for at := range syntax(text, 0) {
@@ -199,12 +200,12 @@ func flowText(v kubefile.Value) string {
 	return string(v.JSON)
 }
 
-var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([a-zA-Z][\w./-]*|\d+x[x\d]+)$`) })
+var plainWord = regexp.MustCompile(`^([a-zA-Z][\w./-]*|\d+x[x\d]+)$`)
 
 // scalarText quotes a string unless every YAML reader takes it for one as it is.
 func scalarText(text string) string {
 	typed := slices.Contains(strings.Fields("true false yes no on off y n null"), strings.ToLower(text)) || strings.HasPrefix(text, "0x")
-	if plainWord().MatchString(text) && !typed {
+	if plainWord.MatchString(text) && !typed {
 		return text
 	}
 	return strconv.Quote(text)

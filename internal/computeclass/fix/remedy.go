@@ -2,7 +2,6 @@ package fix
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -14,14 +13,17 @@ import (
 // remedy is a way to clear some kinds of finding.
 type remedy struct {
 	clears []fault
-	// drafts yields the corrections to try, best first.
-	drafts func(*draft, []lint.Finding) iter.Seq[*draft]
+	// propose tries corrections, best first, until one is taken.
+	propose func(d *draft, open []lint.Finding, try attempt)
 }
+
+// attempt offers a corrected draft, and reports whether it was taken.
+type attempt func(*draft) bool
 
 func warning(rule lint.Rule) fault { return fault{rule: rule, severity: lint.Warning} }
 func failure(rule lint.Rule) fault { return fault{rule: rule, severity: lint.Error} }
 
-// removals take rules away. The additions then get to make up for what went.
+// A removal is judged only after the additions have made up for the rules that it took away.
 var removals = []remedy{
 	{[]fault{warning(lint.DuplicatePriority)}, dropDuplicates},
 	{[]fault{failure(lint.DiskGenerationMix), failure(lint.HyperdiskIncompatible)}, dropIncompatible},
@@ -55,6 +57,7 @@ func correct(d *draft) *draft {
 
 func asItIs(d *draft) *draft { return d }
 
+// completed returns the draft with every addition that helps.
 func completed(d *draft) *draft {
 	if next := firstThatHelps(d, additions, asItIs); next != nil {
 		return completed(next)
@@ -68,10 +71,16 @@ func firstThatHelps(d *draft, remedies []remedy, finish func(*draft) *draft) *dr
 		if len(open) == 0 {
 			continue
 		}
-		for next := range r.drafts(d, open) {
-			if next = finish(next); len(next.open(r.clears...)) < len(open) && next.noWorseThan(d) {
-				return next
+		var taken *draft
+		r.propose(d, open, func(next *draft) bool {
+			next = finish(next)
+			if len(next.open(r.clears...)) < len(open) && next.noWorseThan(d) {
+				taken = next
 			}
+			return taken != nil
+		})
+		if taken != nil {
+			return taken
 		}
 	}
 	return nil
@@ -99,37 +108,33 @@ func (d *draft) rulesBut(indexes map[int]bool) []rule {
 	return rules
 }
 
-func dropDuplicates(d *draft, open []lint.Finding) iter.Seq[*draft] {
-	return slices.Values([]*draft{
-		d.withRules(d.rulesBut(flagged(open)), lint.DuplicatePriority, "removed "+catalog.Count(len(open), "repeated rules")),
-	})
+func dropDuplicates(d *draft, open []lint.Finding, try attempt) {
+	try(d.withRules(d.rulesBut(flagged(open)), lint.DuplicatePriority, "removed "+catalog.Count(len(open), "repeated rules")))
 }
 
-func dropIncompatible(d *draft, open []lint.Finding) iter.Seq[*draft] {
-	return func(yield func(*draft) bool) {
-		gone := flagged(open)
-		var names []string
-		for i, p := range d.Spec.Priorities {
-			// Hardware that the author chose for itself, or has paid for, is the author's to give up.
-			if gone[i] && (!isPlainCPU(p) || isHeld(p)) {
-				delete(gone, i)
-			} else if gone[i] && !slices.Contains(names, p.Family()) {
-				names = append(names, p.Family())
-			}
+func dropIncompatible(d *draft, open []lint.Finding, try attempt) {
+	gone := flagged(open)
+	var names []string
+	for i, p := range d.Spec.Priorities {
+		// Only the author may give up an accelerator, or capacity that is paid for.
+		if gone[i] && (!isPlainCPU(p) || isHeld(p)) {
+			delete(gone, i)
+		} else if gone[i] && !slices.Contains(names, p.Family()) {
+			names = append(names, p.Family())
 		}
-		if len(gone) == 0 {
+	}
+	if len(gone) == 0 {
+		return
+	}
+	message := "removed " + strings.Join(names, ", ") + ", which cannot attach the volumes"
+	if len(gone) < len(d.rules) {
+		try(d.withRules(d.rulesBut(gone), open[0].Rule, message))
+		return
+	}
+	best := d.Spec.Order()[0]
+	for family, o := range d.substitutes(d.rules[best].object, d.Spec.Priorities[best]) {
+		if try(d.withRules([]rule{{o, added}}, open[0].Rule, message+", and added "+family)) {
 			return
-		}
-		message := "removed " + strings.Join(names, ", ") + ", which cannot attach the volumes"
-		if len(gone) < len(d.rules) {
-			yield(d.withRules(d.rulesBut(gone), open[0].Rule, message))
-			return
-		}
-		best := d.Spec.Order()[0]
-		for family, o := range d.substitutes(d.rules[best].object, d.Spec.Priorities[best]) {
-			if !yield(d.withRules([]rule{{o, added}}, open[0].Rule, message+", and added "+family)) {
-				return
-			}
 		}
 	}
 }
@@ -141,15 +146,13 @@ func isHeld(p computeclass.Priority) bool {
 
 // enableAutoCreation is only for Autopilot, which creates the node pools
 // anyway. Elsewhere the author may have made them by hand.
-func enableAutoCreation(d *draft, _ []lint.Finding) iter.Seq[*draft] {
-	return func(yield func(*draft) bool) {
-		if d.Spec.Autopilot.On() && objectOf(d.Get("spec")).index("nodePoolAutoCreation") < 0 {
-			yield(d.revise("nodePoolAutoCreation", computeclass.Switch{Enabled: true}, lint.AutoCreationOff, "enabled nodePoolAutoCreation, as Autopilot needs"))
-		}
+func enableAutoCreation(d *draft, _ []lint.Finding, try attempt) {
+	if d.Spec.Autopilot.On() && objectOf(d.Get("spec")).index("nodePoolAutoCreation") < 0 {
+		try(d.revise("nodePoolAutoCreation", computeclass.Switch{Enabled: true}, lint.AutoCreationOff, "enabled nodePoolAutoCreation, as Autopilot needs"))
 	}
 }
 
-func writeSpotOut(d *draft, open []lint.Finding) iter.Seq[*draft] {
+func writeSpotOut(d *draft, open []lint.Finding, try attempt) {
 	rules, written := slices.Clone(d.rules), 0
 	for i := range flagged(open) {
 		if rules[i].index("spot") < 0 {
@@ -157,33 +160,31 @@ func writeSpotOut(d *draft, open []lint.Finding) iter.Seq[*draft] {
 			written++
 		}
 	}
-	return slices.Values([]*draft{d.withRules(rules, lint.SpotUnset, "set spot: false on "+catalog.Count(written, "rules"))})
+	try(d.withRules(rules, lint.SpotUnset, "set spot: false on "+catalog.Count(written, "rules")))
 }
 
-// copied returns a rule as the start of another: with nothing that would be
-// held or paid for twice.
+// copied returns a rule to base another on, less the reservations and the
+// minimum capacity, which would then be held twice.
 func copied(o object) object { return o.without("reservations", "minimumCapacity") }
 
 // addFloor repeats a Spot rule On-Demand or, where that is not sold, on Flex-Start.
-func addFloor(d *draft, _ []lint.Finding) iter.Seq[*draft] {
-	return func(yield func(*draft) bool) {
-		tried := 0
-		for r, p := range d.ranked {
-			if !p.IsSpot() || tried == computeclass.MaxPriorities {
-				continue
-			}
-			tried++
-			floor := copied(r.object).with("spot", false)
-			if !yield(d.withLast(floor.without("flexStart"), lint.NoOnDemandFloor, "added an On-Demand floor")) ||
-				!yield(d.withLast(floor.with("flexStart", computeclass.Switch{Enabled: true}), lint.NoOnDemandFloor, "added a Flex-Start floor, since the hardware is not sold On-Demand")) {
-				return
-			}
+func addFloor(d *draft, _ []lint.Finding, try attempt) {
+	tried := 0
+	for r, p := range d.ranked {
+		if !p.IsSpot() || tried == computeclass.MaxPriorities {
+			continue
+		}
+		tried++
+		floor := copied(r.object).with("spot", false)
+		if try(d.withLast(floor.without("flexStart"), lint.NoOnDemandFloor, "added an On-Demand floor")) ||
+			try(d.withLast(floor.with("flexStart", computeclass.Switch{Enabled: true}), lint.NoOnDemandFloor, "added a Flex-Start floor, since the hardware is not sold On-Demand")) {
+			return
 		}
 	}
 }
 
-// model returns the rule for a fallback to take after: the most preferred
-// On-Demand one, or else Spot one. A class with neither is pinned on purpose.
+// model returns the rule that a fallback copies: the most preferred On-Demand
+// one, or else Spot one. A class with neither is taken to want no fallback.
 func (d *draft) model() (object, computeclass.Priority, bool) {
 	for _, path := range []catalog.Path{catalog.OnDemand, catalog.Spot} {
 		for r, p := range d.ranked {
@@ -195,16 +196,14 @@ func (d *draft) model() (object, computeclass.Priority, bool) {
 	return nil, computeclass.Priority{}, false
 }
 
-// addZones frees a last rule to use any zone of the cluster. Naming zones
-// would break the class in a cluster that does not span them, so a default zone,
-// which only named zones replace, is left as it is.
-func addZones(d *draft, _ []lint.Finding) iter.Seq[*draft] {
-	return func(yield func(*draft) bool) {
-		o, p, ok := d.model()
-		// A placement policy, a storage pool and a TPU are each had in few zones.
-		if !ok || p.Placement != nil || p.TPU != nil || o.value().Get("storage", "bootDiskStoragePools").Exists() {
-			return
-		}
-		yield(d.withLast(o.without("location"), lint.NoFallback, "added a last rule that may use any zone of the cluster"))
+// addZones adds a last rule with no location. It names no zones, since they
+// would break the class in a cluster that does not span them. So it cannot help
+// a class whose default is one zone: only named zones override a default.
+func addZones(d *draft, _ []lint.Finding, try attempt) {
+	o, p, ok := d.model()
+	// A placement policy, a storage pool and a TPU are each had in few zones.
+	if !ok || p.Placement != nil || p.TPU != nil || o.value().Get("storage", "bootDiskStoragePools").Exists() {
+		return
 	}
+	try(d.withLast(o.without("location"), lint.NoFallback, "added a last rule that may use any zone of the cluster"))
 }

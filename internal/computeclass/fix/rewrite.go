@@ -77,7 +77,7 @@ func notMade(changes []Change, why error) []Change {
 // correctDocument returns the text of one document with its classes corrected,
 // or nil when it stays as it is.
 func correctDocument(text []byte, classes []*lint.Class) ([]byte, []Change) {
-	// Edits go by whole lines, so the last is given an end for their time.
+	// Edits work on whole lines, so a last line with no end gets one until they are made.
 	text, end := slices.Clip(text), ""
 	if !bytes.HasSuffix(text, []byte("\n")) {
 		end = newlineOf(text)
@@ -107,7 +107,8 @@ func correctDocument(text []byte, classes []*lint.Class) ([]byte, []Change) {
 		return nil, changes
 	}
 	after, err := applied(text, edits)
-	if after = bytes.TrimSuffix(after, []byte(end)); err != nil || !readsAsMeant(text, after, edited) {
+	after = bytes.TrimSuffix(after, []byte(end))
+	if err != nil || !readsAsMeant(text, after, edited) {
 		return nil, notMade(changes, errLayout)
 	}
 	return after, changes

@@ -31,14 +31,6 @@ func (a Amounts) Plus(b Amounts) Amounts {
 	return a
 }
 
-// Max returns the larger of each resource.
-func (a Amounts) Max(b Amounts) Amounts {
-	for i := range a {
-		a[i] = max(a[i], b[i])
-	}
-	return a
-}
-
 // quantities is a Kubernetes resource list. Nil is a resource left out.
 type quantities struct {
 	CPU    *milli `json:"cpu"`
@@ -48,6 +40,9 @@ type quantities struct {
 }
 
 func (q quantities) list() corev1.ResourceList {
+	if q == (quantities{}) {
+		return nil
+	}
 	list := corev1.ResourceList{}
 	for i, m := range [len(Amounts{})]*milli{CPU: q.CPU, Memory: q.Memory, GPU: q.GPU, TPU: q.TPU} {
 		if m != nil {

@@ -28,7 +28,8 @@ func (s *Snapshot) AddFiles(in *kubefile.Input) error {
 	}
 	var faults input.Faults
 	for _, o := range in.Objects {
-		if s.addSaved(o.File, o.Kind, o.Value, &faults); len(faults) >= maxFaults {
+		s.addSaved(o.File, o.Kind, o.Value, &faults)
+		if len(faults) >= maxFaults {
 			break
 		}
 	}

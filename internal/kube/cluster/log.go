@@ -118,7 +118,8 @@ func (s *Snapshot) checkLogCluster(labels kubefile.Value) error {
 	if name == "" {
 		return nil
 	}
-	if name += " in " + labels.Get("location").Text(); s.logCluster != "" && s.logCluster != name {
+	name += " in " + labels.Get("location").Text()
+	if s.logCluster != "" && s.logCluster != name {
 		return fmt.Errorf("the logs are of two clusters, %q and %q; export them with resource.labels.cluster_name and location",
 			input.Clip(s.logCluster), input.Clip(name))
 	}

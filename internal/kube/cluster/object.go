@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -124,10 +125,7 @@ func (n *Node) Class() string { return n.Labels[computeclass.Label] }
 
 // Zone returns the node's zone.
 func (n *Node) Zone() string {
-	if zone := n.Labels[ZoneLabel]; zone != "" {
-		return zone
-	}
-	return n.Labels["failure-domain.beta.kubernetes.io/zone"]
+	return cmp.Or(n.Labels[ZoneLabel], n.Labels["failure-domain.beta.kubernetes.io/zone"])
 }
 
 // Ready reports whether the node can run pods and is not being deleted.

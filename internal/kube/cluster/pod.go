@@ -50,7 +50,8 @@ func (r requirements) typed() corev1.ResourceRequirements {
 	return corev1.ResourceRequirements{Requests: r.Requests.list(), Limits: r.Limits.list()}
 }
 
-// typed returns the containers that ask for anything, as Kubernetes' own type.
+// typed returns containers as Kubernetes' own type, less those that ask for
+// nothing: that type is large, and a body may hold half a million.
 func typed(containers []container) []corev1.Container {
 	var asking []corev1.Container
 	for _, c := range containers {

@@ -32,14 +32,19 @@ const (
 // APIParts lists the parts that an API server has.
 var APIParts = []Part{Classes, Nodes, Pods, Events, Budgets, NodeMetrics, PodMetrics}
 
-var paths = map[Part]string{
-	Classes:     "/apis/cloud.google.com/v1/computeclasses",
-	Nodes:       "/api/v1/nodes",
-	Pods:        "/api/v1/pods",
-	Events:      "/api/v1/events",
-	Budgets:     "/apis/policy/v1/poddisruptionbudgets",
-	NodeMetrics: "/apis/metrics.k8s.io/v1beta1/nodes",
-	PodMetrics:  "/apis/metrics.k8s.io/v1beta1/pods",
+// endpoints says where each part is listed, and how to forget the pages that
+// arrived before a failure: counts over half of the pods would look like counts over all.
+var endpoints = map[Part]struct {
+	path   string
+	forget func(*Snapshot)
+}{
+	Classes:     {"/apis/cloud.google.com/v1/computeclasses", func(s *Snapshot) { clear(s.Classes) }},
+	Nodes:       {"/api/v1/nodes", func(s *Snapshot) { clear(s.Nodes) }},
+	Pods:        {"/api/v1/pods", func(s *Snapshot) { clear(s.Pods) }},
+	Events:      {"/api/v1/events", func(s *Snapshot) { clear(s.Events) }},
+	Budgets:     {"/apis/policy/v1/poddisruptionbudgets", func(s *Snapshot) { clear(s.Budgets) }},
+	NodeMetrics: {"/apis/metrics.k8s.io/v1beta1/nodes", func(s *Snapshot) { clear(s.NodeMetrics) }},
+	PodMetrics:  {"/apis/metrics.k8s.io/v1beta1/pods", func(s *Snapshot) { clear(s.PodMetrics) }},
 }
 
 // Config loads a context of a kubeconfig. An empty path means the files that
@@ -81,7 +86,7 @@ func Read(ctx context.Context, config *rest.Config, parts ...Part) (*Snapshot, e
 		if failures[i] == nil {
 			s.has[part] = true
 		} else {
-			s.forget(part)
+			endpoints[part].forget(s)
 			s.Failures[part] = cause(part, failures[i])
 		}
 	}
@@ -105,7 +110,7 @@ func newClient(config *rest.Config) (*rest.RESTClient, error) {
 
 func (s *Snapshot) list(ctx context.Context, client *rest.RESTClient, part Part) error {
 	for token := ""; ; {
-		request := client.Get().AbsPath(paths[part]).Param("limit", strconv.Itoa(pageSize)).Param("continue", token)
+		request := client.Get().AbsPath(endpoints[part].path).Param("limit", strconv.Itoa(pageSize)).Param("continue", token)
 		if part == Events {
 			request.Param("fieldSelector", "source=cluster-autoscaler")
 		}
@@ -126,27 +131,6 @@ func (s *Snapshot) list(ctx context.Context, client *rest.RESTClient, part Part)
 		if token = page.Get("metadata", "continue").Text(); token == "" {
 			return nil
 		}
-	}
-}
-
-// forget drops the pages that arrived before a failure: counts over half of
-// the pods would look like counts over all.
-func (s *Snapshot) forget(part Part) {
-	switch part {
-	case Classes:
-		clear(s.Classes)
-	case Nodes:
-		clear(s.Nodes)
-	case Pods:
-		clear(s.Pods)
-	case Budgets:
-		clear(s.Budgets)
-	case NodeMetrics:
-		clear(s.NodeMetrics)
-	case PodMetrics:
-		clear(s.PodMetrics)
-	default:
-		clear(s.Events)
 	}
 }
 

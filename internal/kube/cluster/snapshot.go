@@ -7,9 +7,12 @@
 package cluster
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
+
+	"example.com/obtain/plan"
 )
 
 // Part is one kind of thing in a snapshot.
@@ -84,37 +87,28 @@ func (s *Snapshot) Why(part Part) string {
 
 // SortedNodes lists the nodes by name.
 func (s *Snapshot) SortedNodes() []*Node {
-	nodes := make([]*Node, 0, len(s.Nodes))
-	for _, name := range slices.Sorted(maps.Keys(s.Nodes)) {
-		nodes = append(nodes, s.Nodes[name])
-	}
-	return nodes
+	return slices.SortedFunc(maps.Values(s.Nodes), func(a, b *Node) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 // Newest returns the latest time at which anything in the snapshot happened.
 // For saved files, that is about when they were saved.
 func (s *Snapshot) Newest() time.Time {
 	var newest time.Time
-	see := func(t time.Time) {
-		if t.After(newest) {
-			newest = t
-		}
-	}
 	for _, class := range s.Classes {
 		for _, entry := range class.Status.Priorities {
 			for _, condition := range entry.Conditions {
-				see(condition.Since)
+				newest = plan.Later(newest, condition.Since)
 			}
 		}
 	}
 	for _, event := range s.Events {
-		see(event.Time())
+		newest = plan.Later(newest, event.Time())
 	}
 	for _, metrics := range s.NodeMetrics {
-		see(metrics.Timestamp)
+		newest = plan.Later(newest, metrics.Timestamp)
 	}
 	for _, entry := range s.Autoscaler {
-		see(entry.Time)
+		newest = plan.Later(newest, entry.Time)
 	}
 	return newest.UTC()
 }

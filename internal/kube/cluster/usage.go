@@ -59,7 +59,8 @@ func (s *Snapshot) Usage(class string, nodes []*Node, running map[string][]*Pod)
 		}
 	}
 	for i, total := range resources {
-		if total.Allocatable, total.Requested = allocatable[i], requested[i]; measured && i <= Memory {
+		total.Allocatable, total.Requested = allocatable[i], requested[i]
+		if measured && i <= Memory {
 			total.Used = &used[i]
 		}
 		if total.Allocatable > 0 {

@@ -102,7 +102,8 @@ func (r *reader) json(p piece) {
 	for ; len(p.text) > 0 && !r.gaveUp(); p = p.trimmed() {
 		end, values, depth := scanValue(p.text, 0)
 		text := p.text[:max(end, 1)]
-		switch overLimit := cmp.Or(r.CheckDepth(p.line, depth), r.Count(p.line, values)); {
+		overLimit := cmp.Or(r.CheckDepth(p.line, depth), r.Count(p.line, values))
+		switch {
 		case overLimit != nil:
 			r.report(overLimit)
 		case json.Valid(text):

@@ -70,7 +70,7 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
-// Parse reads one file that is already in memory.
+// Parse reads one file that is already in memory. The result refers to data.
 func Parse(name string, data []byte) *Input {
 	in := &Input{}
 	in.Add(name, data)
@@ -84,7 +84,7 @@ func ParseWithin(name string, data []byte, limits yamldoc.Limits) (*Input, error
 	return r.in, r.Full()
 }
 
-// Add reads one more file.
+// Add reads one more file. The Input refers to data from then on.
 func (in *Input) Add(name string, data []byte) {
 	r := reader{Reader: yamldoc.Reader{Limits: FileLimits}, in: in, file: name}
 	r.read(data)

@@ -86,7 +86,8 @@ func (r *reader) selects(keys ...string) string {
 			case chosen != "":
 				r.fault(r.paths[g], "the workers select both %q and %q; a plan is for one kind of node, so plan each apart", input.Clip(chosen), input.Clip(values[0]))
 			default:
-				if chosen = values[0]; len(values) > 1 {
+				chosen = values[0]
+				if len(values) > 1 {
 					r.assume("The workload allows %d values of %s; the first, %q, is planned.", len(values), key, input.Clip(chosen))
 				}
 			}

@@ -42,7 +42,8 @@ func Read(raw json.RawMessage) (*Workload, input.Faults) {
 	}
 	var r reader
 	for _, step := range []func(){func() { r.object(raw) }, r.groups, r.workers, r.hardware} {
-		if step(); r.faults != nil {
+		step()
+		if r.faults != nil {
 			return nil, r.faults
 		}
 	}
@@ -189,7 +190,8 @@ func (r *reader) workers() {
 		isWorker = func(g *Group) bool { return !g.Fixed || len(r.Groups) == 1 }
 	}
 	for _, g := range r.Groups {
-		if g.Worker = isWorker(g) && g.Pods() > 0; !g.Worker && g.Pods() > 0 {
+		g.Worker = isWorker(g) && g.Pods() > 0
+		if !g.Worker && g.Pods() > 0 {
 			r.assume("Group %q (%s) is not counted: it runs on nodes that the cluster already has.", input.Clip(g.Name), catalog.Count(g.Pods(), "pods"))
 		}
 	}

@@ -98,8 +98,8 @@ func (s slot) write(g *Group) {
 		}
 		return
 	}
-	// A backlog of completions, or a work queue with none, outlasts a change of
-	// size. Otherwise the pods are one gang, and both numbers change.
+	// Completions follow the new size only where all the pods run once, together.
+	// A Job with more completions than pods, or with none set, keeps what it has.
 	completions, parallelism := s.holder["completions"], s.holder["parallelism"]
 	backlog := as[int64](completions) > max(as[int64](parallelism), int64(g.Size))
 	if workQueue := completions == nil && parallelism != nil; !backlog && !workQueue {
