@@ -158,11 +158,12 @@ func formOf(request plan.Request) *form {
 		for _, item := range items {
 			values.Add(d.name, fmt.Sprint(item))
 		}
+		_, isText := value.(string)
 		switch {
 		case value == nil, d.kind == checksField:
 		case d.kind == listField:
 			values.Set(d.name, strings.Join(values[d.name], ", "))
-		case d.kind == documentField:
+		case d.kind == documentField && !isText:
 			text, _ := yaml.JSONToYAML(request.Workload)
 			values.Set(d.name, string(text))
 		default:

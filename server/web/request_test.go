@@ -50,6 +50,13 @@ func TestARequestComesBackFromItsFormUnchanged(t *testing.T) {
 	}
 }
 
+func TestAWorkloadThatWasGivenAsTextComesBackAsItsObject(t *testing.T) {
+	got, faults := formOf(plan.Request{Workload: json.RawMessage(`"apiVersion: batch/v1\nkind: Job\n"`)}).request()
+	if want := `{"apiVersion":"batch/v1","kind":"Job"}`; string(got.Workload) != want || faults != nil {
+		t.Errorf("got %s and %v, want %s", got.Workload, faults, want)
+	}
+}
+
 func TestTheArithmeticFollowsWhatIsTyped(t *testing.T) {
 	for query, want := range map[string]string{
 		"hardware=+TPU-v5e+&count=64&unit=nodes": "64 nodes × 4 chips per host = 256 chips",
