@@ -39,9 +39,6 @@ type Change struct {
 	Message string `json:"message"`
 }
 
-// isNews is false for a change that says only what could not be learned.
-func (c Change) isNews() bool { return c.Kind != CouldNotCheck }
-
 // Compare says what changed from one plan to a later one of the same question.
 // It is pure. A window that only slid with the clock is no change, nor is usage
 // that moves within its quota, and what the later plan could not find out is

@@ -94,7 +94,7 @@ func (b *Baseline) learnRecommendation(p *plan.Plan, others []Change) []Change {
 			Message: fmt.Sprintf("Could not check the recommendation, %s in %s. %s", was.Path.Title(), was.Zone, why)}}
 	}
 	// A lead that exists only because a probe failed is no new answer.
-	news := slices.ContainsFunc(others, Change.isNews)
+	news := slices.ContainsFunc(others, func(c Change) bool { return c.Kind != CouldNotCheck })
 	if _, ok := unconfirmed(p, now); ok && !news && (was == nil || was.Verdict != plan.Viable) {
 		return nil
 	}

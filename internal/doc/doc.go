@@ -43,10 +43,10 @@ type (
 	// A Listing is a file or a diff, and is never wrapped.
 	Listing struct{ Language, Content string }
 	// A Fold is detail that would bury the answer: collapsed in Markdown, and
-	// named but left out on a terminal.
+	// named but never built on a terminal.
 	Fold struct {
 		Summary string
-		Blocks  []Block
+		Blocks  func() []Block
 	}
 	// Indented sets a block in from a terminal's margin.
 	Indented struct{ Block }
@@ -126,7 +126,7 @@ func folded[Row any](rows []Row, plural string, layout func([]Row) Block) []Bloc
 	if rest == nil {
 		return []Block{layout(first)}
 	}
-	return []Block{layout(first), Fold{fmt.Sprintf("%d more %s", len(rest), plural), []Block{layout(rest)}}}
+	return []Block{layout(first), Fold{fmt.Sprintf("%d more %s", len(rest), plural), func() []Block { return []Block{layout(rest)} }}}
 }
 
 // marker is what stands before the list's item of this index.

@@ -84,12 +84,12 @@ func (l Listing) markdown() []string {
 	for strings.Contains(l.Content, fence) {
 		fence += fence[:len(fence)/2]
 	}
-	return slices.Concat([]string{fence + l.Language}, l.lines(), []string{fence})
+	return slices.Concat([]string{fence + l.Language}, l.text(terminal{}), []string{fence})
 }
 
 func (f Fold) markdown() []string {
 	open := "<details><summary>" + html.EscapeString(oneLine(f.Summary)) + "</summary>"
-	return slices.Concat([]string{open, ""}, apart(f.Blocks, Block.markdown), []string{"", "</details>"})
+	return slices.Concat([]string{open, ""}, apart(f.Blocks(), Block.markdown), []string{"", "</details>"})
 }
 
 // opensBlock matches the start of a list item, a rule or a heading's underline.

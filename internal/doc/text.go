@@ -212,17 +212,14 @@ func (tb Table) stacked() List {
 	return stack
 }
 
-func (c Commands) text(t terminal) []string {
-	var lines []string
+func (c Commands) text(t terminal) (lines []string) {
 	for _, command := range c {
 		lines = append(lines, hang(strings.Split(Inert(command), "\n"), t.paint(Line{Faint.Span("$ ")}), "")...)
 	}
 	return lines
 }
 
-func (l Listing) text(terminal) []string { return l.lines() }
-
-func (l Listing) lines() []string {
+func (l Listing) text(terminal) []string {
 	return strings.Split(Inert(strings.TrimRight(l.Content, "\n")), "\n")
 }
 

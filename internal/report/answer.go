@@ -40,8 +40,6 @@ type Date struct {
 	Tail  string
 }
 
-const onlyInterruptible = ", but recommended only for a job that is marked interruptible."
-
 // partlyChecked lists the paths on which a reservation or a window may have been missed.
 func partlyChecked(p *plan.Plan) []catalog.Path {
 	return slices.DeleteFunc([]catalog.Path{catalog.Reservation, catalog.Calendar}, func(path catalog.Path) bool {
@@ -50,11 +48,10 @@ func partlyChecked(p *plan.Plan) []catalog.Path {
 	})
 }
 
-func (v *View) answer() Answer {
+func (v *View) answer() (a Answer) {
 	p := v.Plan
-	var a Answer
 	if p.Recommendation == nil {
-		a = v.refusal()
+		a = refusal(p)
 	} else {
 		a = v.recommendation()
 	}
@@ -65,8 +62,7 @@ func (v *View) answer() Answer {
 }
 
 // refusal gives each path's deciding reason, when none can be recommended.
-func (v *View) refusal() Answer {
-	p := v.Plan
+func refusal(p *plan.Plan) Answer {
 	a := Answer{Verdict: plan.Blocked, Headline: "No: no path can serve this request."}
 	if len(partlyChecked(p)) > 0 {
 		a = Answer{Verdict: plan.Unknown, Headline: "Unknown: no path is known to work, and not all could be checked."}
@@ -89,7 +85,7 @@ func (a *Answer) addObstacle(p *plan.Plan, path catalog.Path) {
 	}
 	tail := ". " + j.Deciding().Message
 	if path.Traits().Preempted && j.Verdict.Compare(plan.Blocked) < 0 {
-		tail = onlyInterruptible
+		tail = ", but recommended only for a job that is marked interruptible."
 	}
 	a.Obstacles = append(a.Obstacles, Obstacle{path, judgementMark(j), tail})
 }
@@ -112,7 +108,7 @@ func (v *View) recommendation() Answer {
 			a.addObstacle(p, catalog.Spot)
 		}
 	}
-	a.Remarks.AddText("Evidence", v.age(r.Evidence...).String())
+	a.Remarks.AddText("Evidence", v.age(r.Evidence...))
 	return a
 }
 

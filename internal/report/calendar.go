@@ -16,8 +16,6 @@ import (
 // Calendar is what calendar mode offers a job.
 type Calendar struct {
 	Mark Mark
-	// Windows are ranked, and cite only their calendar advice.
-	Windows []plan.Window
 	// Best is the window to book, or nil if none can be. Why explains either.
 	Best *plan.Window
 	Why  string
@@ -56,11 +54,7 @@ func (v *View) calendar() *Calendar {
 	if len(p.Windows) == 0 {
 		return c
 	}
-	for _, w := range p.Windows {
-		w.Evidence = v.only(w.Evidence, evidence.Calendar)
-		c.Windows = append(c.Windows, w)
-	}
-	best := plan.BestWindow(p.Shape, c.Windows)
+	best := plan.BestWindow(p.Shape, p.Windows)
 	c.Terms = bookingTerms(p, best)
 	if j.Verdict == plan.Viable {
 		c.Best, c.Why = &best, "the earliest with the CPU quota that a booking needs."
@@ -80,9 +74,9 @@ func (v *View) windowless() (all []Windowless) {
 	for _, zone := range slices.Sorted(maps.Keys(v.Plan.ZoneStatuses)) {
 		stories.add(story{v.Plan.ZoneStatuses[zone], v.Plan.ZoneDetails[zone]}, zone)
 	}
-	for _, s := range stories.keys {
-		zones := stories.names[s]
-		all = append(all, Windowless{zones, s.status, Mark{StatusMark(s.status), v.calendarRecords(catalog.RegionsOf(zones)...)}, s.detail})
+	for _, g := range stories {
+		mark := Mark{StatusMark(g.key.status), v.calendarRecords(catalog.RegionsOf(g.names)...)}
+		all = append(all, Windowless{g.names, g.key.status, mark, g.key.detail})
 	}
 	return all
 }
@@ -103,11 +97,10 @@ func estimate(p *plan.Plan) *Estimate {
 		return nil
 	}
 	region := path.Regions[0]
-	wait, ok := region.Zones[0].Wait()
-	if !ok {
-		return nil
+	if wait, ok := region.Zones[0].Wait(); ok {
+		return &Estimate{region.Zones[0].Zone, p.Earliest().Add(wait), region.Evidence}
 	}
-	return &Estimate{region.Zones[0].Zone, p.Earliest().Add(wait), region.Evidence}
+	return nil
 }
 
 func bookingTerms(p *plan.Plan, w plan.Window) (terms []doc.Line) {

@@ -42,23 +42,22 @@ func (v *View) costs() (rows []CostRow) {
 }
 
 // cheaperPaths names, for each path, the cheapest viable region that beats a cost.
-func cheaperPaths(p *plan.Plan, than *plan.Cost) []string {
+func cheaperPaths(p *plan.Plan, than *plan.Cost) (cheaper []string) {
 	if !than.Known() {
 		return nil
 	}
-	var cheaper []string
 	for _, path := range plan.Provisioning {
-		least, text := than.Total, ""
+		least, where, caveat := than.Total, "", ""
 		for _, r := range p.Paths.Of(path).Regions {
 			if r.Verdict == plan.Viable && r.Cost.Known() && r.Cost.Total < least {
-				least, text = r.Cost.Total, fmt.Sprintf("%s in %s at %s", path.Title(), r.Region, r.Cost.Total)
+				least, where = r.Cost.Total, r.Region
 			}
 		}
-		if text != "" && path.Traits().Preempted {
-			text += ", if the job survives preemption"
+		if path.Traits().Preempted {
+			caveat = ", if the job survives preemption"
 		}
-		if text != "" {
-			cheaper = append(cheaper, text)
+		if least < than.Total {
+			cheaper = append(cheaper, fmt.Sprintf("%s in %s at %s%s", path.Title(), where, least, caveat))
 		}
 	}
 	return cheaper

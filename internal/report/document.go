@@ -16,7 +16,14 @@ import (
 // Markdown returns the whole report, with every set's files at its end.
 func Markdown(p *plan.Plan) []byte {
 	v := New(p)
-	return doc.Markdown(append(v.document(), v.filesSection()...))
+	var files []doc.Block
+	for _, s := range v.Sets {
+		files = append(files, doc.Heading{Level: 3, Title: s.Heading})
+		for _, file := range s.Files() {
+			files = append(files, doc.Text(file.Name), doc.Listing{Language: strings.TrimPrefix(path.Ext(file.Name), "."), Content: string(file.Data)})
+		}
+	}
+	return doc.Markdown(append(v.document(), doc.Section("Manifests", files...)...))
 }
 
 // Text writes the report for a terminal, which leaves the sets' files and the
@@ -60,12 +67,12 @@ func (v *View) headlineLine() doc.Line {
 func (v *View) alternativesSection() []doc.Block {
 	var items []doc.Item
 	given := map[string]bool{}
-	for _, a := range v.Alternatives {
-		item := doc.Item{Line: a.Mark.Style.Span(a.Path.Title()+" would be "+a.Mark.Text+":").Then(" %s", a.Summary)}
-		if a.Set > 0 {
-			item.Line = item.Line.Then(" See set %d.", a.Set)
+	for _, a := range v.Plan.Alternatives {
+		item := doc.Item{Line: VerdictStyle(a.Verdict).Span(a.Path.Title()+" would be "+Verdict(a.Verdict)+":").Then(" %s", a.Summary)}
+		if set := SetNumber(v.Plan, a.PairID); set > 0 {
+			item.Line = item.Line.Then(" See set %d.", set)
 		}
-		for _, command := range a.Commands {
+		for _, command := range QuotaCommands(a) {
 			if !given[command] {
 				given[command] = true
 				item.Below = append(item.Below, doc.Commands{command})
@@ -115,17 +122,17 @@ func (v *View) setsSection() []doc.Block {
 		}
 		blocks = append(blocks, doc.Heading{Level: 3, Title: s.Heading}, doc.Line{doc.Faint.Span("Pair id " + s.PairID)}, doc.Bullets("", doc.Lines(notes)...))
 		if s.Chosen || len(v.Sets) == 1 {
-			blocks = append(blocks, instructions(s)...)
+			blocks = append(blocks, s.instructions()...)
 		} else {
-			blocks = append(blocks, doc.Fold{Summary: "Prerequisites and steps", Blocks: instructions(s)})
+			blocks = append(blocks, doc.Fold{Summary: "Prerequisites and steps", Blocks: s.instructions})
 		}
 	}
 	return doc.Section("Manifest sets", blocks...)
 }
 
-func instructions(s Set) []doc.Block {
+func (s Set) instructions() []doc.Block {
 	var names []doc.Line
-	for _, file := range s.Files {
+	for _, file := range s.Files() {
 		names = append(names, doc.Text(file.Name))
 	}
 	return []doc.Block{
@@ -147,17 +154,6 @@ func stepItems(steps []plan.Step) []doc.Item {
 	return items
 }
 
-func (v *View) filesSection() []doc.Block {
-	var blocks []doc.Block
-	for _, s := range v.Sets {
-		blocks = append(blocks, doc.Heading{Level: 3, Title: s.Heading})
-		for _, file := range s.Files {
-			blocks = append(blocks, doc.Text(file.Name), doc.Listing{Language: strings.TrimPrefix(path.Ext(file.Name), "."), Content: string(file.Data)})
-		}
-	}
-	return doc.Section("Manifests", blocks...)
-}
-
 func (v *View) assumptionsSection() []doc.Block {
 	if len(v.Plan.Assumptions) == 0 {
 		return nil
@@ -174,7 +170,7 @@ func (v *View) evidenceSection() []doc.Block {
 	calls := 0
 	for _, c := range v.Plan.Evidence {
 		item := doc.Item{Line: doc.Text(Record(v.Plan, c))}
-		if age := v.age(c.ID).String(); age != "" {
+		if age := v.age(c.ID); age != "" {
 			item.Line = item.Line.Then(", %s", age)
 		}
 		item.Line = item.Line.With(doc.Faint.Span(" (" + c.ID + ")"))
@@ -193,7 +189,7 @@ func (v *View) evidenceSection() []doc.Block {
 	}
 	var records doc.Block = list
 	if calls > mostCalls {
-		records = doc.Fold{Summary: fmt.Sprintf("All %d commands", calls), Blocks: []doc.Block{list}}
+		records = doc.Fold{Summary: fmt.Sprintf("All %d commands", calls), Blocks: func() []doc.Block { return []doc.Block{list} }}
 	}
 	return doc.Section("Evidence", summary.Then(". Each command repeats one call."), records)
 }

@@ -19,7 +19,7 @@ func (v *View) windowsSection() []doc.Block {
 	}
 	recommended := doc.Text("none (").With(c.Mark.Span).Then("). %s", c.Why)
 	var runnersUp []doc.Item
-	for _, w := range c.Windows {
+	for _, w := range v.Plan.Windows {
 		line := doc.Textf("%s starting ", w.Zone).With(v.when(w.StartTime)).Then("; book by ").With(moment(w.BookBy))
 		if c.Best != nil && w.Rank == c.Best.Rank {
 			recommended = line.Then(" — %s", c.Why)
@@ -60,7 +60,7 @@ func (v *View) windowlessItems() (items []doc.Item) {
 		subjects := []string{strings.Join(w.Zones, ", ")}
 		if without <= 2 {
 			subjects = w.Zones
-		} else if n := len(w.Zones); n > mostZonesNamed && n == without+len(v.Calendar.Windows) {
+		} else if n := len(w.Zones); n > mostZonesNamed && n == without+len(v.Plan.Windows) {
 			subjects = []string{fmt.Sprintf("all %d allowed zones", n)}
 		}
 		for _, subject := range subjects {
@@ -74,17 +74,13 @@ func (v *View) windowlessItems() (items []doc.Item) {
 	return items
 }
 
-func (v *View) path(name catalog.Path) Path {
-	return v.Paths[slices.IndexFunc(v.Paths, func(p Path) bool { return p.Path == name })]
-}
-
-func pathLine(p Path) doc.Line {
+func (v *View) pathLine(p Path) doc.Line {
 	line := doc.Strong.Span(p.Path.Title()).Then(" — ").With(p.Mark.Span).Then(". %s", p.Explain())
-	if age := p.Age.String(); age != "" {
-		line = line.Then(" (Evidence %s.)", age)
+	if p.Age != "" {
+		line = line.Then(" (Evidence %s.)", p.Age)
 	}
-	if p.Held != "" {
-		line = line.Then(" %s", p.Held)
+	if regions := v.Plan.Paths.OnDemand.Regions; p.Path == catalog.OnDemand && p.Verdict != plan.NotOffered && len(regions) > 0 {
+		line = line.Then(" %s", heldIn(v.Plan, regions[0].Region))
 	}
 	return line.With(doc.Faint.Span(" " + p.TradeOff))
 }
@@ -92,15 +88,11 @@ func pathLine(p Path) doc.Line {
 func (v *View) pathsSection() []doc.Block {
 	var lines []doc.Line
 	for _, name := range plan.Provisioning {
-		lines = append(lines, pathLine(v.path(name)))
+		lines = append(lines, v.pathLine(v.path(name)))
 	}
 	blocks := []doc.Block{doc.Bullets("", lines...)}
 	if len(v.Grid.Regions) > 1 {
-		var regions []*Place
-		for _, r := range v.Grid.Regions {
-			regions = append(regions, &r.Place)
-		}
-		blocks = append(blocks, v.placesTable("Region", "regions", regions)...)
+		blocks = append(blocks, v.placesTable("Region", "regions", v.Grid.Regions)...)
 	}
 	return doc.Section("Provisioning paths", blocks...)
 }
@@ -193,7 +185,7 @@ func (v *View) reservationsSection() []doc.Block {
 	path := v.path(catalog.Reservation)
 	summary := doc.Text(path.Explain())
 	if path.Verdict == plan.Viable || path.Verdict == plan.Unknown {
-		summary = pathLine(path)
+		summary = v.pathLine(path)
 	}
 	var items []doc.Item
 	for _, r := range v.Reservations {
@@ -219,8 +211,8 @@ func (v *View) costSection() []doc.Block {
 		table.Add(doc.Text(r.Path.Title()), doc.Text(r.Region), doc.Line{r.Mark.Span}, price)
 	}
 	var notes []doc.Line
-	for _, why := range unknown.keys {
-		notes = append(notes, doc.Textf("%s: %s", unknown.joined(why), why))
+	for _, g := range unknown {
+		notes = append(notes, doc.Textf("%s: %s", g.joined(), g.key))
 	}
 	return doc.Section("Cost", doc.Text(AboutCost), table, doc.Bullets("", notes...))
 }

@@ -21,7 +21,7 @@ type Grid struct {
 	// Paths are those that were judged zone by zone.
 	Paths []catalog.Path
 	// Regions has the recommendation's first, then those with windows.
-	Regions []*Region
+	Regions []*Place
 	Spreads []Spread
 	// scored is set if any zone has a score.
 	scored bool
@@ -31,6 +31,8 @@ type Grid struct {
 type Place struct {
 	Name  string
 	Marks map[catalog.Path]Mark
+	// Zones are those of a region, by name.
+	Zones []*Place
 	// score is the sum of a zone's scores. It orders zones whose marks are the same.
 	score float64
 }
@@ -43,29 +45,19 @@ func (p *Place) Mark(path catalog.Path) Mark {
 	return Mark{Span: VerdictMark(plan.NotOffered)}
 }
 
-// Region is a row of the grid, with those of its zones by name.
-type Region struct {
-	Place
-	Zones []*Place
-}
-
 // Spread words the score of a placement over several zones of a region.
 type Spread struct{ Region, Text string }
 
 func (v *View) grid() Grid {
 	p := v.Plan
 	g := Grid{About: fmt.Sprintf("Each signal is for all %s in that one zone.", catalog.Count(p.Shape.Nodes, "nodes"))}
-	regions := map[string]*Region{}
 	timing := p.Timing()
 	for _, path := range plan.Provisioning {
 		for _, r := range p.Paths.Of(path).Regions {
-			if regions[r.Region] == nil {
-				regions[r.Region] = &Region{Place: Place{Name: r.Region, Marks: map[catalog.Path]Mark{}}}
-			}
-			region, advice := regions[r.Region], v.only(r.Evidence, evidence.Capacity)
+			region, advice := row(&g.Regions, r.Region), v.Only(r.Evidence, evidence.Capacity)
 			region.Marks[path] = judgementMark(r.Judgement)
 			for _, z := range r.Zones {
-				zone := region.zone(z.Zone)
+				zone := row(&region.Zones, z.Zone)
 				zone.Marks[path] = Mark{signalMark(timing, path, z), advice}
 				if z.Obtainability != nil {
 					zone.score += *z.Obtainability
@@ -77,13 +69,9 @@ func (v *View) grid() Grid {
 			}
 		}
 	}
-	v.markWindows(regions)
-	for _, name := range regionOrder(p, p.Windows) {
-		if region := regions[name]; region != nil {
-			slices.SortFunc(region.Zones, func(a, b *Place) int { return cmp.Compare(a.Name, b.Name) })
-			g.Regions = append(g.Regions, region)
-		}
-	}
+	v.markWindows(g.Regions)
+	order := regionOrder(p, p.Windows)
+	slices.SortFunc(g.Regions, func(a, b *Place) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
 	for _, path := range catalog.Paths {
 		j, weighed := p.Judgement(path)
 		provisioning := p.Paths.Of(path)
@@ -94,21 +82,22 @@ func (v *View) grid() Grid {
 	return g
 }
 
-// zone returns the row of a zone, and adds it if it is new.
-func (r *Region) zone(name string) *Place {
-	if i := slices.IndexFunc(r.Zones, func(z *Place) bool { return z.Name == name }); i >= 0 {
-		return r.Zones[i]
+func byName(p *Place, name string) int { return cmp.Compare(p.Name, name) }
+
+// row returns one of some rows that are in order of name, and adds it if it is new.
+func row(rows *[]*Place, name string) *Place {
+	i, found := slices.BinarySearchFunc(*rows, name, byName)
+	if !found {
+		*rows = slices.Insert(*rows, i, &Place{Name: name, Marks: map[catalog.Path]Mark{}})
 	}
-	zone := &Place{Name: name, Marks: map[catalog.Path]Mark{}}
-	r.Zones = append(r.Zones, zone)
-	return zone
+	return (*rows)[i]
 }
 
 // markWindows fills in calendar mode's column.
-func (v *View) markWindows(regions map[string]*Region) {
+func (v *View) markWindows(regions []*Place) {
 	mark := func(zone string, s doc.Span) {
-		if region := regions[catalog.RegionOf(zone)]; region != nil {
-			region.zone(zone).Marks[catalog.Calendar] = Mark{s, v.calendarRecords(region.Name)}
+		if i, found := slices.BinarySearchFunc(regions, catalog.RegionOf(zone), byName); found {
+			row(&regions[i].Zones, zone).Marks[catalog.Calendar] = Mark{s, v.calendarRecords(regions[i].Name)}
 		}
 	}
 	for zone, status := range v.Plan.ZoneStatuses {
@@ -137,22 +126,17 @@ func spread(path catalog.Path, s *plan.Spread) string {
 }
 
 // regionOrder lists the regions by how much they matter to the answer: the
-// recommendation's, those of some windows, then each path's from its best.
+// recommendation's, those of some windows, then each path's from its best. It has repeats.
 func regionOrder(p *plan.Plan, windows []plan.Window) (names []string) {
-	add := func(name string) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
 	if p.Recommendation != nil {
-		add(p.Recommendation.Region)
+		names = append(names, p.Recommendation.Region)
 	}
 	for _, w := range windows {
-		add(w.Region)
+		names = append(names, w.Region)
 	}
 	for _, path := range plan.Provisioning {
 		for _, r := range p.Paths.Of(path).Regions {
-			add(r.Region)
+			names = append(names, r.Region)
 		}
 	}
 	return names

@@ -13,34 +13,33 @@ type Path struct {
 	Path catalog.Path
 	plan.Judgement
 	Mark Mark
-	Age  Age
-	// TradeOff is set for a provisioning path that is offered. Held is set for
-	// On-Demand, which can draw on the reservations of its best region.
-	TradeOff, Held string
+	// Age is empty for fresh evidence, and TradeOff for a path that is not offered.
+	Age, TradeOff string
 }
 
 func (v *View) paths() (all []Path) {
 	for _, name := range catalog.Paths {
-		j, weighed := v.Plan.Judgement(name)
-		if !weighed {
-			continue
+		if _, weighed := v.Plan.Judgement(name); weighed {
+			all = append(all, v.path(name))
 		}
-		path := Path{Path: name, Judgement: j, Mark: judgementMark(j), Age: v.age(j.Evidence...)}
-		if name == catalog.Reservation && j.Verdict == plan.Blocked {
-			// Most projects have no reservation, so that is no cause for alarm.
-			path.Mark.Span = doc.Absent.Span("none fits")
-		}
-		if tradeOff := name.Traits().TradeOff; tradeOff != "" && j.Verdict != plan.NotOffered {
-			path.TradeOff = "Trade-off: " + tradeOff
-		}
-		if regions := v.Plan.Paths.OnDemand.Regions; name == catalog.OnDemand && j.Verdict != plan.NotOffered && len(regions) > 0 {
-			path.Held = heldIn(v.Plan, regions[0].Region)
-		}
-		all = append(all, path)
 	}
 	return all
 }
 
+func (v *View) path(name catalog.Path) Path {
+	j, _ := v.Plan.Judgement(name)
+	path := Path{Path: name, Judgement: j, Mark: judgementMark(j), Age: v.age(j.Evidence...)}
+	if name == catalog.Reservation && j.Verdict == plan.Blocked {
+		// Most projects have no reservation, so that is no cause for alarm.
+		path.Mark.Span = doc.Absent.Span("none fits")
+	}
+	if tradeOff := name.Traits().TradeOff; tradeOff != "" && j.Verdict != plan.NotOffered {
+		path.TradeOff = "Trade-off: " + tradeOff
+	}
+	return path
+}
+
+// heldIn says what reservations On-Demand could draw on in a region.
 func heldIn(p *plan.Plan, region string) string {
 	usable := 0
 	for _, h := range p.Reservations {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/doc"
@@ -40,26 +41,28 @@ func (r QuotaRow) Unused() string {
 
 func (v *View) quotas() (rows []QuotaRow) {
 	type key struct{ where, standing string }
-	var users groups[key]
-	byKey := map[key]QuotaRow{}
+	at := map[key]int{}
 	for _, path := range plan.Provisioning {
 		for _, r := range v.Plan.Paths.Of(path).Regions {
 			if r.Verdict == plan.NotOffered || r.Quota.Status == "" {
 				continue
 			}
-			records := v.only(r.Evidence, evidence.Quota, evidence.QuotaLimits, evidence.QuotaUsage)
+			records := v.Only(r.Evidence, evidence.Quota, evidence.QuotaLimits, evidence.QuotaUsage)
 			for _, q := range r.Quota.All() {
 				k := key{r.Region, Quota(q)}
 				if q.ProjectWide {
 					k.where = "all regions"
 				}
-				users.add(k, path.Title())
-				byKey[k] = QuotaRow{k.where, q, Mark{quotaMark(q), records}, users.joined(k)}
+				if _, seen := at[k]; !seen {
+					at[k], rows = len(rows), append(rows, QuotaRow{Where: k.where, Paths: path.Title()})
+				}
+				row := &rows[at[k]]
+				row.Quota, row.Mark = q, Mark{quotaMark(q), records}
+				if !strings.HasSuffix(row.Paths, path.Title()) {
+					row.Paths += ", " + path.Title()
+				}
 			}
 		}
-	}
-	for _, k := range users.keys {
-		rows = append(rows, byKey[k])
 	}
 	regions := regionOrder(v.Plan, nil)
 	slices.SortStableFunc(rows, func(a, b QuotaRow) int { return slices.Index(regions, a.Where) - slices.Index(regions, b.Where) })
@@ -78,10 +81,22 @@ func quotaSteps(rows []QuotaRow) (steps []plan.Step) {
 			places.add(plan.Step{Text: q.Failure.Error()}, row.Where)
 		}
 	}
-	for _, step := range places.keys {
-		steps = append(steps, plan.Step{Text: places.joined(step) + ": " + step.Text, Command: step.Command})
+	for _, g := range places {
+		steps = append(steps, plan.Step{Text: g.joined() + ": " + g.key.Text, Command: g.key.Command})
 	}
 	return steps
+}
+
+// QuotaCommands ask for the quota that an alternative needs.
+func QuotaCommands(a plan.Alternative) (commands []string) {
+	if a.Kind == plan.QuotaIncrease && a.Quota != nil {
+		for _, q := range a.Quota.All() {
+			if q.Command != "" {
+				commands = append(commands, q.Command)
+			}
+		}
+	}
+	return commands
 }
 
 // Quota says how a request stands against one quota: "fits: needs 32 of

@@ -38,32 +38,26 @@ func Record(p *plan.Plan, c plan.Citation) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }
 
-// Age is how long before the plan some evidence was observed.
-type Age time.Duration
-
-// String is empty for evidence that is fresh.
-func (a Age) String() string {
-	if time.Duration(a) < time.Minute {
-		return ""
-	}
-	return "observed " + Roughly(time.Duration(a)) + " before this plan"
-}
-
-// age is that of the oldest of some records.
-func (v *View) age(ids ...string) (oldest Age) {
+// age says how long before the plan the oldest of some records was observed. It
+// is empty if they are fresh.
+func (v *View) age(ids ...string) string {
+	var oldest time.Duration
 	for _, id := range ids {
 		if i, cited := v.places[id]; cited {
-			oldest = max(oldest, Age(v.Plan.CreatedAt.Sub(v.Plan.Evidence[i].ObservedAt)))
+			oldest = max(oldest, v.Plan.CreatedAt.Sub(v.Plan.Evidence[i].ObservedAt))
 		}
 	}
-	return oldest
+	if oldest < time.Minute {
+		return ""
+	}
+	return "observed " + Roughly(oldest) + " before this plan"
 }
 
 // Place is a record's index in the plan's evidence.
 func (v *View) Place(id string) int { return v.places[id] }
 
-// only narrows some records to those of certain types, if it has any.
-func (v *View) only(ids []string, types ...evidence.Type) []string {
+// Only narrows some records to those of certain types, if it has any.
+func (v *View) Only(ids []string, types ...evidence.Type) []string {
 	kept := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
 		i, cited := v.places[id]
 		return !cited || !slices.Contains(types, v.Plan.Evidence[i].Type)

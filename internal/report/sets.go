@@ -3,12 +3,13 @@ package report
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/obtain/internal/manifest"
 	"example.com/obtain/plan"
 )
 
-// Set is a manifest set with its files.
+// Set is a manifest set with its place in the report.
 type Set struct {
 	plan.Set
 	Number int
@@ -16,7 +17,8 @@ type Set struct {
 	Heading string
 	// Chosen marks the recommendation's set, even where the answer is no yes.
 	Chosen bool
-	Files  []manifest.File
+	// Files builds them when they are first shown.
+	Files func() []manifest.File
 }
 
 // SetNumber is what the report calls a set: its place in the plan, from 1. It is
@@ -28,7 +30,8 @@ func SetNumber(p *plan.Plan, pairID string) int {
 func (v *View) sets() (all []Set) {
 	p := v.Plan
 	for i, s := range p.Sets {
-		set := Set{Set: s, Number: i + 1, Heading: fmt.Sprintf("Set %d: %s", i+1, s.Title), Files: manifest.Files(p, s.PairID)}
+		set := Set{Set: s, Number: i + 1, Heading: fmt.Sprintf("Set %d: %s", i+1, s.Title)}
+		set.Files = sync.OnceValue(func() []manifest.File { return manifest.Files(p, s.PairID) })
 		set.Chosen = p.Recommendation != nil && p.Recommendation.PairID == s.PairID
 		if set.Chosen && p.Viable() {
 			set.Heading += " (recommended)"

@@ -13,7 +13,8 @@ import (
 	"example.com/obtain/plan"
 )
 
-// View is a plan as people are shown it. Its lists come best first.
+// View is a plan as people are shown it. Its lists come best first. What needs no
+// selecting or wording is read from the Plan.
 type View struct {
 	Plan    *plan.Plan
 	Answer  Answer
@@ -29,7 +30,6 @@ type View struct {
 	QuotaSteps   []plan.Step
 	Reservations []Reservation
 	Costs        []CostRow
-	Alternatives []Alternative
 	Sets         []Set
 
 	// places gives each record's index in the plan's evidence, by its id.
@@ -54,8 +54,7 @@ func New(p *plan.Plan) *View {
 	v.Findings, v.Notes = slices.Concat(v.findings(plan.Error), v.findings(plan.Warning)), v.findings(plan.Info)
 	v.Calendar, v.Paths, v.Grid, v.Histories = v.calendar(), v.paths(), v.grid(), v.histories()
 	v.Quotas, v.Reservations, v.Costs = v.quotas(), v.reservations(), v.costs()
-	v.QuotaSteps = quotaSteps(v.Quotas)
-	v.Alternatives, v.Sets = v.alternatives(), v.sets()
+	v.QuotaSteps, v.Sets = quotaSteps(v.Quotas), v.sets()
 	return v
 }
 
@@ -67,7 +66,7 @@ func (v *View) request() (facts doc.Facts) {
 	facts.AddText("Project", p.Project)
 	facts.AddText("Locations", strings.Join(p.Request.Locations, ", "))
 	if len(p.ExcludedZones) > 0 {
-		facts.Add("Left out", doc.Textf("%s, reported stocked out", strings.Join(p.ExcludedZones, ", ")))
+		facts.AddText("Left out", strings.Join(p.ExcludedZones, ", ")+", reported stocked out")
 	}
 	if p.DurationHours > 0 {
 		caveat := ", which must include start-up."
@@ -89,48 +88,21 @@ func (v *View) findings(severity plan.Severity) []plan.Finding {
 	return slices.DeleteFunc(slices.Clone(v.Plan.Findings), func(f plan.Finding) bool { return f.Severity != severity })
 }
 
-// Alternative is a changed request that would fare better.
-type Alternative struct {
-	plan.Alternative
-	Mark Mark
-	// Commands ask for the quota that it needs.
-	Commands []string
-	// Set is the number of its set, or 0.
-	Set int
-}
-
-func (v *View) alternatives() (all []Alternative) {
-	for _, a := range v.Plan.Alternatives {
-		shown := Alternative{Alternative: a, Mark: Mark{VerdictMark(a.Verdict), a.Evidence}, Set: SetNumber(v.Plan, a.PairID)}
-		if a.Kind == plan.QuotaIncrease && a.Quota != nil {
-			for _, q := range a.Quota.All() {
-				if q.Command != "" {
-					shown.Commands = append(shown.Commands, q.Command)
-				}
-			}
-		}
-		all = append(all, shown)
-	}
-	return all
-}
-
 // groups collects names by what there is to say of them, in order of first
 // appearance, so that forty regions with one story take one line.
-type groups[K comparable] struct {
-	keys  []K
-	names map[K][]string
+type groups[K comparable] []group[K]
+
+type group[K comparable] struct {
+	key   K
+	names []string
 }
 
-func (g *groups[K]) add(key K, name string) {
-	if g.names == nil {
-		g.names = map[K][]string{}
-	}
-	if g.names[key] == nil {
-		g.keys = append(g.keys, key)
-	}
-	if !slices.Contains(g.names[key], name) {
-		g.names[key] = append(g.names[key], name)
+func (gs *groups[K]) add(key K, name string) {
+	if i := slices.IndexFunc(*gs, func(g group[K]) bool { return g.key == key }); i < 0 {
+		*gs = append(*gs, group[K]{key, []string{name}})
+	} else if g := &(*gs)[i]; !slices.Contains(g.names, name) {
+		g.names = append(g.names, name)
 	}
 }
 
-func (g *groups[K]) joined(key K) string { return strings.Join(g.names[key], ", ") }
+func (g group[K]) joined() string { return strings.Join(g.names, ", ") }

@@ -80,7 +80,7 @@ func (p *planView) parts() []part {
 		{"tiers", "Fallback tiers", report.AboutTiers, len(p.Plan.Tiers) > 0, p.tiers()},
 	}
 	// After a no, the way forward matters more than the grounds.
-	alternatives := part{"alternatives", "Alternatives", "Changed requests, each with the verdict that it would get.", len(p.Alternatives) > 0, p.alternatives()}
+	alternatives := part{"alternatives", "Alternatives", "Changed requests, each with the verdict that it would get.", len(p.Plan.Alternatives) > 0, p.alternatives()}
 	if p.Plan.Viable() {
 		parts = append(parts, alternatives)
 	} else {

@@ -63,7 +63,7 @@ func (p *planView) grid() templ.Component {
 	})
 }
 
-func (p *planView) gridTable(regions []*report.Region) templ.Component {
+func (p *planView) gridTable(regions []*report.Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -147,7 +147,7 @@ func (p *planView) gridTable(regions []*report.Region) templ.Component {
 	})
 }
 
-func (p *planView) regionRows(region *report.Region) templ.Component {
+func (p *planView) regionRows(region *report.Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
