@@ -86,9 +86,8 @@ func TestARequestThatMayAskGoogleTakesItsTurnBeforeItsBodyIsReadAndGivesItBack(t
 	t.Parallel()
 	a := harness.New(t, simulator.Demo()).App
 	s := New(a, Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
-	post := func(path string) *httptest.ResponseRecorder {
-		// The short wait is only ever used up where there is no turn to be had.
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	post := func(path string, patience time.Duration) *httptest.ResponseRecorder {
+		ctx, cancel := context.WithTimeout(t.Context(), patience)
 		defer cancel()
 		w := httptest.NewRecorder()
 		s.router.ServeHTTP(w, httptest.NewRequestWithContext(ctx, http.MethodPost, "http://localhost"+path, iotest.ErrReader(io.ErrUnexpectedEOF)))
@@ -105,13 +104,13 @@ func TestARequestThatMayAskGoogleTakesItsTurnBeforeItsBodyIsReadAndGivesItBack(t
 	}
 	paths := []string{"/v1/plans", "/plans", "/v1/computeclasses/lint?project=acme-ml"}
 	for _, path := range paths {
-		if w := post(path); w.Code != http.StatusBadRequest {
+		if w := post(path, time.Hour); w.Code != http.StatusBadRequest {
 			t.Fatalf("%s with one turn left: got %d", path, w.Code)
 		}
 	}
 	takeTurn()
 	for _, path := range paths {
-		if w := post(path); w.Code != http.StatusTooManyRequests || w.Header().Get("Retry-After") != "5" {
+		if w := post(path, 50*time.Millisecond); w.Code != http.StatusTooManyRequests || w.Header().Get("Retry-After") != "5" {
 			t.Errorf("%s with no turn left: got %d and %v", path, w.Code, w.Header())
 		}
 	}

@@ -34,7 +34,8 @@ func readRequest(cmd *cobra.Command, args []string) (plan.Request, input.Faults)
 	var faults input.Faults
 	flags := cmd.Flags()
 	if len(args) > 0 {
-		if faults = readRequestFile(cmd, args[0], &request); faults.Unreadable() {
+		faults = readRequestFile(cmd, args[0], &request)
+		if faults.Unreadable() {
 			return request, faults
 		}
 		dropRivals(flags, &request)

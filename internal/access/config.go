@@ -135,7 +135,8 @@ func (c *Config) checkTokens(faults *input.Faults) {
 }
 
 func (c *Config) checkGrant(grant *Grant, path string, faults *input.Faults) {
-	if grant.Role = Role(strings.ToLower(string(grant.Role))); allows[grant.Role] == nil {
+	grant.Role = Role(strings.ToLower(string(grant.Role)))
+	if allows[grant.Role] == nil {
 		faults.Add(path+".role", "%s", input.Unknown("role", string(grant.Role), []string{string(Planner), string(Reviewer), string(Admin)}))
 	}
 	if len(grant.Projects) == 0 {
@@ -161,7 +162,8 @@ func (c *Config) checkGrant(grant *Grant, path string, faults *input.Faults) {
 // member returns a grant's member as identities spell it, or what is wrong with it.
 func (c *Config) member(text string) (member, fault string) {
 	kind, name, prefixed := strings.Cut(text, ":")
-	if kind = strings.ToLower(kind); !prefixed {
+	kind = strings.ToLower(kind)
+	if !prefixed {
 		kind, name = "user", text
 	}
 	name = strings.TrimSpace(name)

@@ -110,7 +110,8 @@ func (a *App) renewPrices(ctx context.Context, cloud *gcp.Cloud) {
 	p := &a.prices
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.failure, p.failedAt = failure, a.Now(); table != nil {
+	p.failure, p.failedAt = failure, a.Now()
+	if table != nil {
 		p.table = table
 	}
 	p.cancel()

@@ -146,7 +146,8 @@ func read(file, variable string) (string, error) {
 
 // address never quotes the address in an error.
 func (d Destination) address() (text string, err error) {
-	if text = d.URL; text == "" {
+	text = d.URL
+	if text == "" {
 		if text, err = read(d.URLFile, d.URLEnv); err != nil {
 			return "", err
 		}

@@ -121,7 +121,8 @@ func (s *scheduler) byDefault() {
 	}
 	before("start", r.StartTime)
 	slices.SortFunc(s.Times, time.Time.Compare)
-	if s.Times = slices.CompactFunc(s.Times, time.Time.Equal); len(s.Times) == 0 {
+	s.Times = slices.CompactFunc(s.Times, time.Time.Equal)
+	if len(s.Times) == 0 {
 		s.faults.Add("at", "the plan has no book-by time or start that is more than two hours away; give at, or every with until")
 	}
 }
