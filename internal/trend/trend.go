@@ -1,4 +1,4 @@
-// Package trend defines capacity over time, as the service reads it from stored
+// Package trend defines capacity over time, as package app reads it from stored
 // evidence. It stands apart so that the API's client needs no database driver.
 package trend
 
@@ -14,7 +14,7 @@ import (
 // Trend is what Google has said of one machine type over time.
 type Trend struct {
 	MachineType string `json:"machineType"`
-	// Origin is the service's own: live and simulated answers are never mixed.
+	// Origin is the server's own: live and simulated answers are never mixed.
 	Origin evidence.Origin `json:"origin"`
 	Since  time.Time       `json:"since"`
 	Until  time.Time       `json:"until"`

@@ -1,4 +1,4 @@
-// Package harness gives a test the whole service, with the real Google clients
+// Package harness gives a test the whole App, with the real Google clients
 // talking to a simulated cloud.
 package harness
 
@@ -16,7 +16,7 @@ import (
 // TimeLimit is so long that no plan runs out of time because the machine is slow.
 const TimeLimit = 10 * time.Minute
 
-// Harness is a service and its cloud.
+// Harness is an App and its cloud.
 type Harness struct {
 	App *app.App
 	// Store is a second connection to the App's database.
@@ -24,7 +24,7 @@ type Harness struct {
 	Cloud *simulator.Server
 }
 
-// New starts both, on SQLite unless an option names a database. The service
+// New starts both, on SQLite unless an option names a database. The App
 // takes the scenario's clock. When the test ends, every plan in the store must
 // verify and replay.
 func New(t testing.TB, scenario *simulator.Scenario, options ...func(*app.Options)) *Harness {
