@@ -30,7 +30,8 @@ func (r *resolver) times() {
 	}
 	if q.MaxEvidenceAge != "" && q.MaxEvidenceAge != "0" {
 		age, err := times.ParseDuration(q.MaxEvidenceAge)
-		if r.MaxEvidenceAge = age; err != nil {
+		r.MaxEvidenceAge = age
+		if err != nil {
 			r.faults.Add("maxEvidenceAge", "%v", err)
 		} else if age > MaxEvidenceAge {
 			r.faults.Add("maxEvidenceAge", "more than the limit of %s", times.FormatDuration(MaxEvidenceAge))

@@ -3,10 +3,12 @@ package app_test
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -48,13 +50,13 @@ func TestFixturesStillOpen(t *testing.T) {
 }
 
 func TestReleasedFixturesAreUnchanged(t *testing.T) {
-	var sums string
+	var sums strings.Builder
 	paths, _ := filepath.Glob(filepath.Join(fixtures, "*", "*"))
 	for _, path := range paths {
 		name, _ := filepath.Rel(fixtures, path)
-		sums += evidence.Digest(readFixture(t, fixtures, name)) + "  " + filepath.ToSlash(name) + "\n"
+		fmt.Fprintf(&sums, "%s  %s\n", evidence.Digest(readFixture(t, fixtures, name)), filepath.ToSlash(name))
 	}
-	if diff := cmp.Diff(string(readFixture(t, fixtures, "SHA256SUMS")), sums); diff != "" {
+	if diff := cmp.Diff(string(readFixture(t, fixtures, "SHA256SUMS")), sums.String()); diff != "" {
 		t.Errorf("restore a changed fixture, and list a new one in SHA256SUMS (-listed +found):\n%s", diff)
 	}
 }

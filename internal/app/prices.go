@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// A table is renewed behind the plans' backs in its last hour. Past its day,
+	// A table is renewed in the background in its last hour. Past its day,
 	// a plan waits for the new one, and takes the old only if that fails.
 	pricesRenewAfter = 23 * time.Hour
 	pricesFreshFor   = 24 * time.Hour

@@ -66,7 +66,7 @@ func (s *Session) Do(ctx context.Context, call Call, ask func(context.Context, C
 	return s.do(ctx, call, ask, func(evidence.Exchange) bool { return false })
 }
 
-// do breaks ask off at the first reply if known says that it need not be read.
+// do is Do, but stops ask at the first reply if known already has its reading.
 func (s *Session) do(ctx context.Context, call Call, ask func(context.Context, Client) error, known func(evidence.Exchange) bool) ([]evidence.Exchange, *evidence.Failure) {
 	// Each call has a client of its own, because the libraries' list iterators
 	// drop the context, which could otherwise carry the call's description.
@@ -114,7 +114,8 @@ func (t *tap) RoundTrip(request *http.Request) (*http.Response, error) {
 	if t.failure = q.classify(exchange); t.failure != nil {
 		return nil, t.failure
 	}
-	if t.skipped = len(t.exchanges) == 1 && t.known(exchange); t.skipped || t.call.Raw {
+	t.skipped = len(t.exchanges) == 1 && t.known(exchange)
+	if t.skipped || t.call.Raw {
 		return nil, errWithheld
 	}
 	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(exchange.ResponseBody.Bytes)), Request: request}, nil
@@ -144,7 +145,8 @@ func (t *tap) question(request *http.Request) (*question, error) {
 	q := &question{Call: t.call, header: request.Header}
 	q.exchange = evidence.Exchange{Method: request.Method, URL: target.String(), RequestBody: evidence.NewBody(body)}
 	if len(t.exchanges) == 0 {
-		if q.exchange.Command = t.call.Command; t.call.Command == "" {
+		q.exchange.Command = t.call.Command
+		if t.call.Command == "" {
 			q.exchange.Command = curl(q.exchange)
 		}
 	}

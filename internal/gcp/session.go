@@ -91,7 +91,8 @@ func (s *Session) exchange(ctx context.Context, q *question) evidence.Exchange {
 func (s *Session) count() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.done++; s.progress != nil {
+	s.done++
+	if s.progress != nil {
 		s.progress(s.done, len(s.answers))
 	}
 }

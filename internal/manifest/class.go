@@ -49,7 +49,7 @@ func Direct(o SetRequest, path catalog.Path, zones []string, held ...plan.Held) 
 		rule.CapacityCheckWaitTimeSeconds = seconds(min(cmp.Or(b.patience(), longest), longest))
 	}
 	b.addClass(append(rules, rule), zones)
-	b.addClassJobs(path == catalog.Spot)
+	b.addClassJobs(path.Traits().Preempted)
 	b.applyInTime()
 	b.classSteps()
 	return b.BuiltSet
@@ -71,7 +71,7 @@ func (b *builder) rule(shape catalog.Shape, path catalog.Path, zones []string) c
 	return b.equipped(design.Rule(shape, path, zones), shape)
 }
 
-// equipped adds the driver, the placement and the run time that the order needs.
+// equipped adds the driver, the placement and the run time that the request needs.
 func (b *builder) equipped(rule computeclass.Priority, shape catalog.Shape) computeclass.Priority {
 	if rule.GPU != nil {
 		rule.GPU.DriverVersion = "latest"

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/workload"
 )
 
@@ -39,7 +40,7 @@ func (b *builder) place(pod *corev1.PodSpec, where placement) {
 	selector := maps.Clone(where.selector)
 	for key, value := range pod.NodeSelector {
 		switch {
-		case slices.Contains(keptLabels, key) && (key != corev1.LabelArchStable || value == b.architecture()):
+		case slices.Contains(keptLabels, key) && (key != corev1.LabelArchStable || value == computeclass.Architecture(b.shape.Family())):
 			selector[key] = value
 		case selector[key] != value:
 			removed = append(removed, key+"="+value)
@@ -63,13 +64,6 @@ func (b *builder) place(pod *corev1.PodSpec, where placement) {
 	b.tolerate(pod, where.taints)
 }
 
-func (b *builder) architecture() string {
-	if b.shape.Family().Arm {
-		return "arm64"
-	}
-	return "amd64"
-}
-
 func dropRequiredNodeAffinity(pod *corev1.PodSpec) {
 	pod.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = nil
 	if pod.Affinity.NodeAffinity.PreferredDuringSchedulingIgnoredDuringExecution == nil {
@@ -87,7 +81,7 @@ func (b *builder) tolerate(pod *corev1.PodSpec, pathTaints map[string]string) {
 		taints[string(name)] = "present"
 	}
 	if b.shape.Family().Arm {
-		taints[corev1.LabelArchStable] = b.architecture()
+		taints[corev1.LabelArchStable] = computeclass.Architecture(b.shape.Family())
 	}
 	for _, key := range slices.Sorted(maps.Keys(taints)) {
 		pod.Tolerations = slices.DeleteFunc(pod.Tolerations, func(t corev1.Toleration) bool {

@@ -118,7 +118,8 @@ func (b *builder) reservationRules(held []plan.Held, zones []string) []computecl
 func (b *builder) consuming(held ...plan.Held) []computeclass.Priority {
 	rules := design.Consuming(b.shape, b.spec.Project, held...)
 	for i, rule := range rules {
-		if rules[i] = b.equipped(rule, b.shape); rule.Affinity() == computeclass.AffinityAnyBestEffort {
+		rules[i] = b.equipped(rule, b.shape)
+		if rule.Affinity() == computeclass.AffinityAnyBestEffort {
 			b.note("A reservation that is open to any matching VM is consumed without its name. If it is full by then, GKE buys On-Demand nodes instead.")
 		}
 	}
