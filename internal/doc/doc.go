@@ -151,8 +151,7 @@ func hang(lines []string, first, rest string) []string {
 }
 
 // apart renders blocks with an empty line between them. Empty blocks leave no gap.
-func apart(blocks []Block, render func(Block) []string) []string {
-	var lines []string
+func apart(blocks []Block, render func(Block) []string) (lines []string) {
 	for _, b := range blocks {
 		rendered := render(b)
 		if len(lines) > 0 && len(rendered) > 0 {

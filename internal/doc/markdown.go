@@ -23,8 +23,7 @@ func (ns Notes) markdown() []string { return Bullets("", Lines(ns)...).markdown(
 
 func (c Callout) markdown() []string { return []string{"> " + Line(c).inline()} }
 
-func (fs Facts) markdown() []string {
-	var lines []string
+func (fs Facts) markdown() (lines []string) {
 	for _, f := range fs {
 		if f.Label == "" {
 			lines = append(lines, "  - "+f.Value.inline())
@@ -35,8 +34,7 @@ func (fs Facts) markdown() []string {
 	return lines
 }
 
-func (l List) markdown() []string {
-	var lines []string
+func (l List) markdown() (lines []string) {
 	if l.Caption != "" && len(l.Items) > 0 {
 		lines = []string{Text(l.Caption).inline(), ""}
 	}

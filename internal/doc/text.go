@@ -113,12 +113,11 @@ func (c Callout) text(t terminal) []string {
 	return hang(Line(c).text(t.indented(indent)), bar, bar)
 }
 
-func (fs Facts) text(t terminal) []string {
+func (fs Facts) text(t terminal) (lines []string) {
 	margin := 0
 	for _, f := range fs {
 		margin = max(margin, len(f.Label)+2)
 	}
-	var lines []string
 	for _, f := range fs {
 		label := pad(t.paint(Line{Faint.Span(f.Label)}), margin)
 		lines = append(lines, hang(f.Value.text(t.indented(margin)), label, pad("", margin))...)
@@ -126,8 +125,7 @@ func (fs Facts) text(t terminal) []string {
 	return lines
 }
 
-func (l List) text(t terminal) []string {
-	var lines []string
+func (l List) text(t terminal) (lines []string) {
 	if l.Caption != "" && len(l.Items) > 0 {
 		lines = Line{Faint.Span(l.Caption)}.text(t)
 	}
@@ -200,8 +198,7 @@ func (tb Table) text(t terminal) []string {
 	return lines
 }
 
-func (tb Table) stacked() List {
-	var stack List
+func (tb Table) stacked() (stack List) {
 	for _, row := range tb.Rows {
 		var cells Facts
 		for i := 1; i < len(row); i++ {

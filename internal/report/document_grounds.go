@@ -151,10 +151,8 @@ func (v *View) placesTable(heading, plural string, places []*Place) []doc.Block 
 // bestFirst ranks the places that a provisioning path has: the recommendation's,
 // then by their best marks, then by their scores.
 func (v *View) bestFirst(places []*Place) []*Place {
-	var recommended []string
-	if r := v.Plan.Recommendation; r != nil {
-		recommended = []string{r.Region, r.Zone}
-	}
+	r := cmp.Or(v.Plan.Recommendation, &plan.Recommendation{})
+	recommended := []string{r.Region, r.Zone}
 	marks := map[*Place][]doc.Style{}
 	for _, place := range places {
 		if _, calendar := place.Marks[catalog.Calendar]; calendar && len(place.Marks) == 1 {

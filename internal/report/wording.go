@@ -38,7 +38,6 @@ func Gist(r *plan.Recommendation) string {
 	return fmt.Sprintf("%s: %s in %s", Verdict(r.Verdict), r.Path.Title(), cmp.Or(r.Zone, r.Region))
 }
 
-// moment is a time in UTC.
 func moment(t time.Time) doc.Span { return doc.Span{Text: times.Format(t), Time: t} }
 
 // when is a moment with its distance from the plan's own: "2027-01-02T09:00:00Z

@@ -79,14 +79,16 @@ type Class struct {
 	nodes   []*cluster.Node
 	waiting []*cluster.Pod
 	running []*cluster.Pod
+	// nodesFrom counts the nodes by attribution.
+	nodesFrom map[string]int
 	// nodesRead tells a class with no nodes from one whose nodes are unknown.
 	nodesRead bool
 	// clusterZones are those of all the cluster's nodes.
 	clusterZones []string
-	// signals are all of the class's, oldest first.
-	signals []signal
-	// writes are the audit entries with a status of the class, oldest first.
-	writes []cluster.AuditEntry
+	// signals come oldest first. The recent ones still say something of the present.
+	signals, recent []signal
+	// audit becomes the Timeline if the audit log names the class.
+	audit Timeline
 }
 
 // Priority is one rule of a class.

@@ -113,9 +113,8 @@ func (p *page) notes(notes []string) {
 }
 
 func nodeSources(c *Class) (lines []string) {
-	counts := c.nodeCounts()
-	for _, attribution := range slices.SortedFunc(maps.Keys(counts), byAttribution) {
-		lines = append(lines, fmt.Sprintf("%s: %s", c.source(attribution), catalog.Count(counts[attribution], "nodes")))
+	for _, attribution := range slices.SortedFunc(maps.Keys(c.nodesFrom), byAttribution) {
+		lines = append(lines, fmt.Sprintf("%s: %s", c.source(attribution), catalog.Count(c.nodesFrom[attribution], "nodes")))
 	}
 	switch {
 	case lines != nil:
@@ -267,7 +266,6 @@ func (p *page) trace(t *Trace) {
 			why = "nothing records why; an audit log export may."
 		case Afterwards:
 			why = "why at the time is not known; now " + why
-		case AtTheTime:
 		}
 		answers.AddText(fmt.Sprintf("Skipped priority %d", skip.Index), skip.Rule, why)
 	}

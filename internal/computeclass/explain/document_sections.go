@@ -54,7 +54,6 @@ func (p *page) migrations(migrations []Migration) {
 			text = fmt.Sprintf("budget %s allows no disruption of %s", b.Budget, b.Pod)
 		case NotSafeToEvict:
 			text = b.Pod + " has safe-to-evict: false"
-		case ScaleDownDisabled:
 		}
 		if len(m.Blockers) > 1 {
 			text += fmt.Sprintf(", and %d more", len(m.Blockers)-1)
@@ -114,8 +113,7 @@ type moment struct {
 	nodes bool
 }
 
-func (t *Timeline) moments() []moment {
-	var moments []moment
+func (t *Timeline) moments() (moments []moment) {
 	for _, change := range t.Changes {
 		text := fmt.Sprintf("%s: %s", shortSource(change.Rule), change.State)
 		if change.Owner != "" {

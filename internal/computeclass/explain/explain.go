@@ -36,17 +36,24 @@ type explainer struct {
 	now     time.Time
 	classes map[string]*Class
 	running map[string][]*cluster.Pod
-	zones   map[string]bool
+	zones   []string
 	budgets budgetIndex
 	newest  func() time.Time
 	notes   []string
+
+	// Events and logs name no class, so it is found through their pods and node
+	// pools. If only is set, all are taken to be about that class.
+	byController map[controller]*Class
+	byPool       map[string]*Class
+	only         *Class
 }
 
 // Explain diagnoses the classes in a snapshot. The error is of type input.Faults.
 func Explain(snapshot *cluster.Snapshot, options Options) (*Diagnosis, error) {
 	e := &explainer{
-		Snapshot: snapshot, now: options.Now.UTC(), classes: map[string]*Class{}, zones: map[string]bool{},
-		running: snapshot.Running(), budgets: indexBudgets(snapshot.Budgets), newest: sync.OnceValue(snapshot.Newest),
+		Snapshot: snapshot, now: options.Now.UTC(), classes: map[string]*Class{}, running: snapshot.Running(),
+		budgets: indexBudgets(snapshot.Budgets), newest: sync.OnceValue(snapshot.Newest),
+		byController: map[controller]*Class{}, byPool: map[string]*Class{},
 	}
 	if err := e.gather(); err != nil {
 		return nil, err
@@ -98,12 +105,13 @@ func (e *explainer) gather() error {
 		e.class(name).object = object
 	}
 	for _, node := range e.SortedNodes() {
-		e.zones[node.Zone()] = true
+		e.zones = append(e.zones, node.Zone())
 		if node.Class() != "" {
 			class := e.class(node.Class())
 			class.nodes, class.running = append(class.nodes, node), append(class.running, e.running[node.Name]...)
 		}
 	}
+	e.zones = slices.Compact(slices.Sorted(slices.Values(e.zones)))
 	for _, pod := range e.Pods {
 		if name := e.classOf(pod); name != "" {
 			class := e.class(name) // A class that only a running pod names is listed too.
@@ -122,7 +130,8 @@ func (e *explainer) gather() error {
 
 func (e *explainer) class(name string) *Class {
 	if e.classes[name] == nil {
-		e.classes[name] = &Class{Name: name, Priorities: []Priority{}, Nodes: []Node{}}
+		audit := Timeline{Changes: []Change{}, Outages: []Outage{}, Nodes: []PastNode{}}
+		e.classes[name] = &Class{Name: name, Priorities: []Priority{}, Nodes: []Node{}, nodesFrom: map[string]int{}, audit: audit}
 	}
 	return e.classes[name]
 }
@@ -142,15 +151,14 @@ func (e *explainer) classOf(pod *cluster.Pod) string {
 func (e *explainer) choose(name string, pod *cluster.Pod) ([]*Class, error) {
 	if pod != nil {
 		own := e.classOf(pod)
-		switch {
-		case name != "" && name != own:
+		if name != "" && name != own {
 			return nil, input.Bad("class", "pod %s is not of class %s", input.Clip(pod.String()), input.Clip(name))
-		case own == "":
-			return []*Class{}, nil
 		}
 		name = own
 	}
 	switch {
+	case name == "" && pod != nil:
+		return []*Class{}, nil
 	case name == "":
 		return slices.AppendSeq([]*Class{}, maps.Values(e.classes)), nil
 	case len(e.classes) == 0:
@@ -166,12 +174,12 @@ func (e *explainer) diagnose(c *Class) {
 	if e.Has(cluster.Pods) {
 		c.WaitingPods = new(len(c.waiting))
 	}
-	c.Missing, c.nodesRead, c.clusterZones = c.object == nil, e.Has(cluster.Nodes), slices.Collect(maps.Keys(e.zones))
+	c.Missing, c.nodesRead, c.clusterZones = c.object == nil, e.Has(cluster.Nodes), e.zones
 	if !c.Missing {
 		c.listRules()
 	}
 	c.attributeNodes()
-	c.Failures = summarize(e.recent(c.signals), failure)
+	c.Failures = summarize(c.recent, failure)
 	c.Usage = e.Usage(c.Name, c.nodes, e.running)
 	if c.Missing {
 		e.judgeMissing(c)

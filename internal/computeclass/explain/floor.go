@@ -28,7 +28,7 @@ const (
 	FloorUnknown FloorStatus = "unknown"
 )
 
-func (e *explainer) floors(c *Class) []Floor {
+func (e *explainer) floors(c *Class) (floors []Floor) {
 	ready, total := map[string]int{}, 0
 	for _, node := range c.Nodes {
 		if node.Ready {
@@ -36,7 +36,6 @@ func (e *explainer) floors(c *Class) []Floor {
 			total++
 		}
 	}
-	var floors []Floor
 	if target := c.object.Spec.MinimumCapacity.Nodes(); target > 0 {
 		floors = append(floors, e.judgeFloor(Floor{Target: target}, total, 0, c.object.Status.Conditions))
 	}

@@ -23,7 +23,7 @@ func (e *explainer) infer(c *Class) {
 			rule.Condition = Condition{State: Ready, Since: at.UTC()}
 		}
 	}
-	for _, s := range e.recent(c.signals) {
+	for _, s := range c.recent {
 		rule := c.ruleOf(s, pools)
 		switch {
 		case rule == nil || s.kind == refusal || s.Time.Before(born[rule]):
@@ -84,7 +84,7 @@ func (c *Class) rulesNamedBy(pool string) []int {
 		return nil
 	}
 	words := strings.Split(name, "-")
-	named, hasType := catalog.LookupMachine(strings.Join(words[:min(len(words), 3)], "-"))
+	named, hasType := catalog.LookupMachine(strings.Join(first(words, 3), "-"))
 	var all, samePath []int
 	for i, rule := range c.object.Spec.Priorities {
 		if !slices.ContainsFunc(machines(rule), func(m catalog.Machine) bool {
@@ -110,7 +110,7 @@ func (e *explainer) stuck(c *Class) bool {
 		return false
 	}
 	var last signal
-	for _, s := range e.recent(c.signals) {
+	for _, s := range c.recent {
 		pod := e.Pods[s.pod]
 		if s.kind == attempt || s.kind == failure && (pod == nil || pod.Waiting()) {
 			last = s

@@ -87,8 +87,7 @@ func (c *Class) configFault() string {
 // trouble says what is amiss in a class that is not known to be out altogether.
 func (e *explainer) trouble(c *Class) string {
 	overdue := count(c.waiting, func(p *cluster.Pod) bool { return e.now.Sub(p.Created) > patience })
-	recent := e.recent(c.signals)
-	scaling := c.rulesIn(Provisioning) > 0 || len(recent) > 0 && recent[len(recent)-1].kind == attempt
+	scaling := c.rulesIn(Provisioning) > 0 || len(c.recent) > 0 && c.recent[len(c.recent)-1].kind == attempt
 	switch backedOff := c.rulesIn(Suspended, Constrained); {
 	case backedOff > 0:
 		return fmt.Sprintf("Backed off: %d of %s.", backedOff, catalog.Count(len(c.standings()), "rules"))
@@ -125,16 +124,11 @@ func (e *explainer) judgeQuiet(c *Class) (State, string) {
 	return Healthy, "No rule has failed."
 }
 
-// builtIn reports whether GKE knows a class of this name without an object.
-func builtIn(name string) bool {
-	return strings.HasPrefix(name, "autopilot") || slices.Contains([]string{"Balanced", "Scale-Out", "Performance", "Accelerator"}, name)
-}
-
 func (e *explainer) judgeMissing(c *Class) {
 	gone := e.Live && e.Has(cluster.Classes) || slices.ContainsFunc(c.Nodes, func(n Node) bool { return n.Attribution == ClassDeleted })
 	c.State = Unknown
 	switch {
-	case builtIn(c.Name):
+	case strings.HasPrefix(c.Name, "autopilot"), slices.Contains([]string{"Balanced", "Scale-Out", "Performance", "Accelerator"}, c.Name):
 		c.Summary = "It is built into GKE, which gives no status for it."
 	case gone && len(c.waiting) > 0:
 		c.State, c.Summary = Misconfigured, "Pods are waiting for this class, and it does not exist."

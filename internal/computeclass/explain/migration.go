@@ -1,11 +1,11 @@
 package explain
 
 import (
-	"cmp"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 
 	"example.com/obtain/internal/kube/cluster"
 )
@@ -38,7 +38,7 @@ const (
 	ScaleDownDisabled BlockerKind = "scale_down_disabled"
 )
 
-func (e *explainer) migrations(c *Class) []Migration {
+func (e *explainer) migrations(c *Class) (blocked []Migration) {
 	if m := c.object.Spec.ActiveMigration; m == nil || !m.OptimizeRulePriority {
 		return nil
 	}
@@ -48,7 +48,6 @@ func (e *explainer) migrations(c *Class) []Migration {
 			bestOpen = min(bestOpen, rule.Rank)
 		}
 	}
-	var blocked []Migration
 	for i, node := range c.Nodes {
 		if !c.fellBack(node) {
 			continue
@@ -64,8 +63,7 @@ func (e *explainer) migrations(c *Class) []Migration {
 	return blocked
 }
 
-func (e *explainer) blockers(node *cluster.Node) []Blocker {
-	var blockers []Blocker
+func (e *explainer) blockers(node *cluster.Node) (blockers []Blocker) {
 	if node.Annotations.ScaleDownDisabled == "true" {
 		blockers = append(blockers, Blocker{Kind: ScaleDownDisabled})
 	}
@@ -96,12 +94,6 @@ type spentBudget struct {
 }
 
 func indexBudgets(budgets map[cluster.Ref]*cluster.Budget) budgetIndex {
-	uses := map[labelKey]int{}
-	for _, budget := range budgets {
-		for _, choice := range keyChoices(budget) {
-			uses[choice[0]]++
-		}
-	}
 	index := budgetIndex{}
 	for _, budget := range budgets {
 		selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector)
@@ -109,35 +101,23 @@ func indexBudgets(budgets map[cluster.Ref]*cluster.Budget) budgetIndex {
 		if allowed := budget.Status.DisruptionsAllowed; err != nil || allowed == nil || *allowed > 0 {
 			continue
 		}
-		keys := []labelKey{{namespace: budget.Namespace}}
-		if choices := keyChoices(budget); choices != nil {
-			keys = slices.MinFunc(choices, func(a, b []labelKey) int { return cmp.Compare(uses[a[0]], uses[b[0]]) })
+		// Of the labels that it needs, take the one with the fewest budgets so far.
+		key, values, fewest := "", []string{""}, len(budgets)
+		requirements, _ := selector.Requirements()
+		for _, r := range requirements {
+			if r.Operator() != selection.Equals && r.Operator() != selection.In {
+				continue
+			}
+			if n := len(index[labelKey{budget.Namespace, r.Key(), r.ValuesUnsorted()[0]}]); n < fewest {
+				key, values, fewest = r.Key(), r.ValuesUnsorted(), n
+			}
 		}
-		for _, key := range keys {
-			index[key] = append(index[key], spentBudget{budget.String(), selector})
+		for _, value := range values {
+			label := labelKey{budget.Namespace, key, value}
+			index[label] = append(index[label], spentBudget{budget.String(), selector})
 		}
 	}
 	return index
-}
-
-// keyChoices lists sets of labels. A pod of the budget has one from each set.
-func keyChoices(budget *cluster.Budget) (choices [][]labelKey) {
-	if budget.Spec.Selector == nil {
-		return nil
-	}
-	for key, value := range budget.Spec.Selector.MatchLabels {
-		choices = append(choices, []labelKey{{budget.Namespace, key, value}})
-	}
-	for _, e := range budget.Spec.Selector.MatchExpressions {
-		if e.Operator == metav1.LabelSelectorOpIn && len(e.Values) > 0 {
-			var keys []labelKey
-			for _, value := range e.Values {
-				keys = append(keys, labelKey{budget.Namespace, e.Key, value})
-			}
-			choices = append(choices, keys)
-		}
-	}
-	return choices
 }
 
 // covering names the first spent budget that covers a pod, if any.

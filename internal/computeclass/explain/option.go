@@ -82,7 +82,8 @@ func (s *Search) reserved(o Option, judgement plan.Judgement, held []plan.Held) 
 	}
 	free, members := map[pool]int{}, map[pool][]plan.Held{}
 	for _, h := range held {
-		if judgement.Verdict != plan.Viable || !h.Usable || h.Free == 0 || !h.StartTime.IsZero() || !s.inLocations(h.Zone) || s.class.consumes(h, o.Shape) {
+		inLocations := slices.Contains(s.Locations, h.Zone) || slices.Contains(s.Locations, catalog.RegionOf(h.Zone))
+		if judgement.Verdict != plan.Viable || !h.Usable || h.Free == 0 || !h.StartTime.IsZero() || !inLocations || s.class.consumes(h, o.Shape) {
 			continue
 		}
 		key, needed := pool{h.Zone, design.IsOpen(h, o.Shape)}, o.Shape.Nodes
@@ -100,10 +101,6 @@ func (s *Search) reserved(o Option, judgement plan.Judgement, held []plan.Held) 
 	return o, false
 }
 
-func (s *Search) inLocations(zone string) bool {
-	return slices.Contains(s.Locations, zone) || slices.Contains(s.Locations, catalog.RegionOf(zone))
-}
-
 // consumes reports whether a rule of the class already draws on a reservation.
 func (c *Class) consumes(h plan.Held, shape catalog.Shape) bool {
 	for i, rule := range c.object.Spec.Priorities {
@@ -113,16 +110,12 @@ func (c *Class) consumes(h plan.Held, shape catalog.Shape) bool {
 				return true
 			}
 		case computeclass.AffinityAnyBestEffort, computeclass.AffinityAnyThenFail:
-			if design.IsOpen(h, shape) && c.makes(i, shape.Machine) && (len(zones) == 0 || slices.Contains(zones, h.Zone)) {
+			if design.IsOpen(h, shape) && hasMachine(c.machinesOf(i), shape.Machine) && (len(zones) == 0 || slices.Contains(zones, h.Zone)) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func (c *Class) makes(rule int, machine catalog.Machine) bool {
-	return hasMachine(c.machinesOf(rule), machine)
 }
 
 // judged narrows a path's verdict, which is for a cluster design with time to
@@ -184,7 +177,7 @@ func (c *Class) againstRules(o Option) Option {
 		return o
 	}
 	for i, rule := range c.object.Spec.Priorities {
-		if cmp.Or(rule.Path(), catalog.OnDemand) != o.Path || !c.makes(i, o.Shape.Machine) {
+		if cmp.Or(rule.Path(), catalog.OnDemand) != o.Path || !hasMachine(c.machinesOf(i), o.Shape.Machine) {
 			continue
 		}
 		covered := c.object.Spec.Zones(rule)
@@ -221,7 +214,7 @@ func (s *Search) vet(o Option) Option {
 		o.Withheld = "other hardware does not cure " + failed.Reason
 	case len(defaults.Zones)+len(defaults.ZoneTypes) > 0 && o.Path == catalog.Reservation && s.priorities(&o)[0].Affinity() == computeclass.AffinitySpecific:
 		o.Withheld = "GKE refuses a named reservation beside priorityDefaults.location; move the location into the rules"
-	case o.Path == catalog.Spot && !s.options.Interruptible && !slices.ContainsFunc(c.object.Spec.Priorities, computeclass.Priority.IsSpot):
+	case o.Path == catalog.Spot && !s.Interruptible && !slices.ContainsFunc(c.object.Spec.Priorities, computeclass.Priority.IsSpot):
 		o.Withheld = "the class has no Spot rule; allow one with --interruptible"
 	default:
 		o.Zones, o.Caveats = allowed, o.caveats()
@@ -232,8 +225,7 @@ func (s *Search) vet(o Option) Option {
 // clusterWide are the failures that a node of any shape would meet.
 var clusterWide = []string{"IpSpaceExhausted", "VmExternalIpAccessPolicyConstraint", "ServiceAccountDeleted"}
 
-func (o Option) caveats() []string {
-	var caveats []string
+func (o Option) caveats() (caveats []string) {
 	if from, to := o.candidate.base.Accelerator(), o.Shape.Accelerator(); from.Type != to.Type {
 		caveats = append(caveats, fmt.Sprintf("The GPU changes from %s (%d GB) to %s (%d GB).", from.Title, from.MemoryGB, to.Title, to.MemoryGB))
 	}

@@ -49,11 +49,8 @@ func causeOf(reason string) cause {
 	return cause{reason: reason, owner: OwnerUnknown, advice: "see Compute Engine's operations log"}
 }
 
-func ownerOf(reason string) Owner { return causeOf(reason).owner }
-
 // eventReasons lists the causes that a FailedScaleUp event names.
-func eventReasons(message string) []string {
-	var reasons []string
+func eventReasons(message string) (reasons []string) {
 	message = strings.ToLower(message)
 	for _, c := range causes {
 		if c.event != "" && strings.Contains(message, c.event) && !slices.Contains(reasons, c.reason) {

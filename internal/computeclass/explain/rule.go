@@ -37,8 +37,7 @@ func hasFallback(spec *computeclass.Spec) bool {
 }
 
 // standings lists the rules, then the fallback.
-func (c *Class) standings() []*Standing {
-	var all []*Standing
+func (c *Class) standings() (all []*Standing) {
 	for i := range c.Priorities {
 		all = append(all, &c.Priorities[i].Standing)
 	}
@@ -106,30 +105,22 @@ func (c *Class) describeNode(node *cluster.Node) Node {
 	}
 }
 
-// nodeCounts counts the class's nodes by attribution.
-func (c *Class) nodeCounts() map[string]int {
-	counts := map[string]int{}
-	for _, node := range c.Nodes {
-		counts[node.Attribution]++
-	}
-	return counts
-}
-
 func (c *Class) attributeNodes() {
 	for _, node := range c.nodes {
-		c.Nodes = append(c.Nodes, c.describeNode(node))
+		described := c.describeNode(node)
+		c.Nodes = append(c.Nodes, described)
+		c.nodesFrom[described.Attribution]++
 	}
-	counts := c.nodeCounts()
 	for i := range c.Priorities {
-		c.Priorities[i].Nodes = counts[strconv.Itoa(i)]
+		c.Priorities[i].Nodes = c.nodesFrom[strconv.Itoa(i)]
 	}
 	if c.Fallback != nil {
-		c.Fallback.Nodes = counts[ScaleUpAnyway]
+		c.Fallback.Nodes = c.nodesFrom[ScaleUpAnyway]
 	}
-	if n := counts[NoRuleMatching]; n > 0 {
+	if n := c.nodesFrom[NoRuleMatching]; n > 0 {
 		c.note("No rule matches %s, most likely made by a rule that has since been edited or removed.", catalog.Count(n, "nodes"))
 	}
-	if n := counts[NotStamped]; n > 0 {
+	if n := c.nodesFrom[NotStamped]; n > 0 {
 		c.note("GKE has not named the rule of %s. It does so within about a minute of a node's start, from version 1.33.", catalog.Count(n, "nodes"))
 	}
 }
@@ -175,7 +166,6 @@ func machines(rule computeclass.Priority) []catalog.Machine {
 	return rule.Machines()
 }
 
-// fitsAny reports whether a pod fits a node of any of some machines.
 func fitsAny(pod *cluster.Pod, machines []catalog.Machine, path catalog.Path) bool {
 	return slices.ContainsFunc(machines, func(m catalog.Machine) bool { return perNode(pod, m, path) > 0 })
 }
@@ -188,7 +178,7 @@ func perNode(pod *cluster.Pod, m catalog.Machine, path catalog.Path) int64 {
 		workload.FamilyLabel:     m.MachineFamily,
 		workload.GPULabel:        "",
 		workload.SpotLabel:       "",
-		"kubernetes.io/arch":     "amd64",
+		"kubernetes.io/arch":     computeclass.Architecture(m.Family()),
 	}
 	// The kubelet, the system and DaemonSets take a share of each node. This is
 	// the least that they take, so that no pod is wrongly said not to fit.
@@ -201,9 +191,6 @@ func perNode(pod *cluster.Pod, m catalog.Machine, path catalog.Path) int64 {
 		labels[workload.TPULabel], room[cluster.TPU] = m.Accelerator().TPU.Label, int64(m.AcceleratorsPerNode)
 	} else {
 		labels[workload.GPULabel], room[cluster.GPU] = m.AcceleratorType, int64(m.AcceleratorsPerNode)
-	}
-	if m.Family().Arm {
-		labels["kubernetes.io/arch"] = "arm64"
 	}
 	if path == catalog.Spot {
 		labels[workload.SpotLabel] = "true"

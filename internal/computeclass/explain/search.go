@@ -31,14 +31,13 @@ type RemedyOptions struct {
 // Search is the question to put to Google for one class. Give it each answer
 // with Add, then call Propose.
 type Search struct {
-	Locations []string
+	RemedyOptions
 	// Shapes are those of the failed rules, then their neighbours, nearest
 	// first. There are none when the class's Remedy already says why.
 	Shapes []catalog.Shape
 
 	class      *Class
 	project    string
-	options    RemedyOptions
 	candidates []candidate
 }
 
@@ -62,22 +61,19 @@ type podGroup struct {
 // Search starts the remedy of a class, whose cluster is in the project. It
 // returns nil for one that has no rule backed off.
 func (c *Class) Search(project string, options RemedyOptions) *Search {
-	var failed []Priority
-	for _, rule := range c.byRank() {
-		if rule.State.backedOff() || c.State == StockedOut && rule.State == RuleUnknown {
-			failed = append(failed, rule)
-		}
-	}
-	if failed == nil {
+	failed := slices.DeleteFunc(c.byRank(), func(rule Priority) bool {
+		return !rule.State.backedOff() && (c.State != StockedOut || rule.State != RuleUnknown)
+	})
+	if len(failed) == 0 {
 		return nil
 	}
-	pods := groupPods(c.waiting, c.running)
-	s := &Search{class: c, project: project, options: options, Locations: options.Locations}
+	pods := c.groupPods()
+	s := &Search{RemedyOptions: options, class: c, project: project}
 	if s.Locations == nil {
 		s.Locations = c.zones(pods)
 	}
 	c.Remedy = &Remedy{Locations: slices.Concat([]string{}, s.Locations), Options: []Option{}}
-	for _, rule := range failed[:min(len(failed), maxShapes)] {
+	for _, rule := range first(failed, maxShapes) {
 		s.addCandidates(rule.Index, pods)
 	}
 	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return a.distance - b.distance })
@@ -104,12 +100,11 @@ func hasMachine(machines []catalog.Machine, wanted catalog.Machine) bool {
 }
 
 // groupPods groups the waiting pods or, when there are none, the running ones.
-func groupPods(waiting, running []*cluster.Pod) []podGroup {
-	var groups []podGroup
+func (c *Class) groupPods() (groups []podGroup) {
 	at := map[string]int{}
-	pods := waiting
+	pods := c.waiting
 	if len(pods) == 0 {
-		pods = running
+		pods = c.running
 	}
 	for _, pod := range pods {
 		if pod.StaysWithNode() {
@@ -208,7 +203,7 @@ func holdsAll(pods []podGroup, m catalog.Machine, path catalog.Path) bool {
 // neighbours lists machines that could do the base's work, nearest first. A
 // TPU has none: a pod names its generation and topology. Where the pods are
 // not known, none is smaller than the base.
-func neighbours(base catalog.Machine, pods []podGroup, holds func(catalog.Machine) bool) []catalog.Machine {
+func neighbours(base catalog.Machine, pods []podGroup, holds func(catalog.Machine) bool) (near []catalog.Machine) {
 	var sets [][]catalog.Machine
 	var floor catalog.Floor
 	switch accelerator := base.Accelerator(); {
@@ -234,7 +229,6 @@ func neighbours(base catalog.Machine, pods []podGroup, holds func(catalog.Machin
 		}
 	}
 	hasDisks := slices.ContainsFunc(pods, podGroup.HasDisks)
-	var near []catalog.Machine
 	for _, set := range sets {
 		set = slices.DeleteFunc(set, func(m catalog.Machine) bool { return !floor.Holds(m) || !holds(m) || !canReplace(m, base, hasDisks) })
 		if len(set) == 0 {
@@ -260,9 +254,9 @@ func canReplace(m, base catalog.Machine, hasDisks bool) bool {
 
 // nodesNeeded counts the nodes of a machine that would make up for a rule.
 func (s *Search) nodesNeeded(index int, base, m catalog.Machine, pods []podGroup) int {
-	ofBase := max(1, s.options.Nodes)
+	ofBase := max(1, s.Nodes)
 	var forPods float64
-	if s.options.Nodes == 0 {
+	if s.Nodes == 0 {
 		for _, floor := range s.class.Floors {
 			if floor.Status == Unmet && floor.Ready != nil && (floor.Priority == nil || *floor.Priority == index) {
 				ofBase = max(ofBase, min(floor.Target-*floor.Ready, catalog.MaxNodes))

@@ -31,22 +31,14 @@ var ruleStates = map[string]RuleState{
 
 // readStatus gives each rule its entry of status.priorityStatuses.
 func (e *explainer) readStatus(c *Class) {
-	stale, edited := 0, false
+	stale := 0
 	for _, entry := range mergeEntries(c.object.Status.Priorities, c.spec()) {
-		edited = edited || slices.ContainsFunc(entry.Conditions, func(condition cluster.Condition) bool {
-			return condition.ObservedGeneration > 0 && condition.ObservedGeneration < c.object.Generation
-		})
-		var s *Standing
-		switch rule := c.rule(entry.Identifier); {
-		case rule != nil:
+		s := c.Fallback
+		if rule := c.rule(entry.Identifier); rule != nil {
 			s = &rule.Standing
-		case entry.Identifier != ScaleUpAnyway:
+		} else if entry.Identifier != ScaleUpAnyway {
 			stale++
 			continue
-		case c.Fallback != nil:
-			s = c.Fallback
-		default:
-			continue // Under DoNotScaleUp, it only totals the nodes that match no rule.
 		}
 		s.Usage, s.History = entry.Resources, entry.History
 		s.readConditions(entry.Conditions, e.now)
@@ -59,7 +51,10 @@ func (e *explainer) readStatus(c *Class) {
 	if stale > 0 {
 		c.note("The status covers %s that the class does not have. That part was left out.", catalog.Count(stale, "rules"))
 	}
-	if edited {
+	older := func(condition cluster.Condition) bool {
+		return condition.ObservedGeneration > 0 && condition.ObservedGeneration < c.object.Generation
+	}
+	if slices.ContainsFunc(c.object.Status.Priorities, func(p cluster.PriorityStatus) bool { return slices.ContainsFunc(p.Conditions, older) }) {
 		c.note("The class was edited after part of its status was written, so a state may belong to the rule that was in that position before.")
 	}
 	if count(c.standings(), func(s *Standing) bool { return s.State == Suspended && s.Reason == quotaExceeded }) > 1 {
@@ -70,13 +65,15 @@ func (e *explainer) readStatus(c *Class) {
 // mergeEntries gives one entry for each rule. The fallback of ScaleUpAnyway
 // has two: one past the end of the list with its conditions, and one by name
 // with its resources. Their merger is identified as ScaleUpAnyway.
-func mergeEntries(entries []cluster.PriorityStatus, spec *computeclass.Spec) []cluster.PriorityStatus {
-	var merged []cluster.PriorityStatus
+func mergeEntries(entries []cluster.PriorityStatus, spec *computeclass.Spec) (merged []cluster.PriorityStatus) {
 	at := map[string]int{}
 	for _, entry := range entries {
 		i, numeric := position(entry.Identifier)
 		if entry.Identifier == computeclass.ScaleUpAnyway || numeric && hasFallback(spec) && i >= len(spec.Priorities) {
 			entry.Identifier = ScaleUpAnyway
+		}
+		if entry.Identifier == ScaleUpAnyway && !hasFallback(spec) {
+			continue // Under DoNotScaleUp, it only totals the nodes that match no rule.
 		}
 		if _, seen := at[entry.Identifier]; !seen {
 			at[entry.Identifier], merged = len(merged), append(merged, cluster.PriorityStatus{Identifier: entry.Identifier})
@@ -107,7 +104,7 @@ func (s *Standing) readConditions(conditions cluster.Conditions, now time.Time) 
 		case c.State == RuleMisconfigured:
 			c.Owner = Config
 		default:
-			c.Owner, c.Until = ownerOf(c.Reason), expiry(c.Message)
+			c.Owner, c.Until = causeOf(c.Reason).owner, expiry(c.Message)
 			if c.endedBy(now) {
 				c.State = Expired
 			}

@@ -53,10 +53,13 @@ type loggedNode struct {
 	class string
 }
 
+type ruleKey struct{ class, rule string }
+
 // gatherAudit builds the timeline of each class that the audit log names.
 func (e *explainer) gatherAudit() {
 	entries := slices.SortedStableFunc(slices.Values(e.Audit), func(a, b cluster.AuditEntry) int { return a.Time.Compare(b.Time) })
 	nodes, specs := map[string]*loggedNode{}, map[string]*computeclass.Spec{}
+	last := map[ruleKey]Condition{}
 	for _, entry := range entries {
 		if entry.Node != "" {
 			if nodes[entry.Node] == nil {
@@ -69,13 +72,9 @@ func (e *explainer) gatherAudit() {
 		if entry.Spec != nil && len(entry.Spec.Priorities) > 0 && entry.Spec.WhenUnsatisfiable != "" {
 			specs[entry.Class] = entry.Spec
 		}
-		entry.Spec = specs[entry.Class]
 		if entry.Status != nil && len(entry.Status.Priorities) > 0 {
-			e.class(entry.Class).writes = append(e.class(entry.Class).writes, entry)
+			e.class(entry.Class).replay(entry, specs[entry.Class], last)
 		}
-	}
-	for _, class := range e.classes {
-		class.replayWrites()
 	}
 	e.placePastNodes(nodes)
 }
@@ -112,8 +111,8 @@ func (e *explainer) placePastNodes(nodes map[string]*loggedNode) {
 			node.class = only
 		}
 		if node.class != "" {
-			timeline := e.class(node.class).timeline()
-			timeline.Nodes = append(timeline.Nodes, node.PastNode)
+			c := e.class(node.class)
+			c.Timeline, c.audit.Nodes = &c.audit, append(c.audit.Nodes, node.PastNode)
 		}
 	}
 	if unplaced > 0 && only != "" {
@@ -123,73 +122,40 @@ func (e *explainer) placePastNodes(nodes map[string]*loggedNode) {
 	}
 }
 
-func (c *Class) timeline() *Timeline {
-	if c.Timeline == nil {
-		c.Timeline = &Timeline{Changes: []Change{}, Outages: []Outage{}, Nodes: []PastNode{}}
-	}
-	return c.Timeline
-}
-
-// replayWrites turns the class's status writes, each of which holds every
-// rule, into changes and outages.
-func (c *Class) replayWrites() {
-	last := map[string]Condition{}
-	for _, write := range c.writes {
-		t, spec := c.timeline(), cmp.Or(write.Spec, c.spec())
-		fallback := hasFallback(spec)
-		out, open := 0, 0
-		seen := map[string]bool{}
-		for _, entry := range mergeEntries(write.Status.Priorities, spec) {
-			if entry.Identifier == ScaleUpAnyway && !fallback {
-				continue
-			}
-			var s Standing
-			s.readConditions(entry.Conditions, write.Time)
-			if s.out() {
-				out++
-			} else {
-				open++
-			}
-			seen[entry.Identifier] = true
-			before := cmp.Or(last[entry.Identifier], Condition{State: Ready})
-			if s.State != before.State || s.Reason != before.Reason || !s.Until.Equal(before.Until) {
-				t.Changes = append(t.Changes, Change{write.Time, entry.Identifier, s.Condition})
-			}
-			last[entry.Identifier] = s.Condition
+// replay turns a status write, which holds every rule, into changes and outages.
+// It is given the spec that the log last showed, if any, and each rule's last condition.
+func (c *Class) replay(write cluster.AuditEntry, logged *computeclass.Spec, last map[ruleKey]Condition) {
+	c.Timeline = &c.audit
+	t, spec := c.Timeline, cmp.Or(logged, c.spec())
+	entries := mergeEntries(write.Status.Priorities, spec)
+	// A write that leaves out a rule cannot show that every rule had failed.
+	everyRuleOut := len(entries) > 0 && (logged == nil || len(entries) >= len(logged.Priorities)) &&
+		hasFallback(spec) == slices.ContainsFunc(entries, func(p cluster.PriorityStatus) bool { return p.Identifier == ScaleUpAnyway })
+	for _, entry := range entries {
+		var s Standing
+		s.readConditions(entry.Conditions, write.Time)
+		everyRuleOut = everyRuleOut && s.out()
+		key := ruleKey{c.Name, entry.Identifier}
+		before := cmp.Or(last[key], Condition{State: Ready})
+		if s.State != before.State || s.Reason != before.Reason || !s.Until.Equal(before.Until) {
+			t.Changes = append(t.Changes, Change{write.Time, entry.Identifier, s.Condition})
 		}
-		// A write that leaves out a rule cannot show that every rule had failed.
-		complete := (!fallback || seen[ScaleUpAnyway]) && (write.Spec == nil || out >= len(write.Spec.Priorities))
-		t.markOutage(write.Time, out > 0 && open == 0 && complete)
+		last[key] = s.Condition
 	}
-}
-
-func (t *Timeline) markOutage(at time.Time, everyRuleOut bool) {
-	last := len(t.Outages) - 1
-	ongoing := last >= 0 && t.Outages[last].End.IsZero()
-	if everyRuleOut && !ongoing {
-		t.Outages = append(t.Outages, Outage{Start: at})
+	latest := len(t.Outages) - 1
+	if ongoing := latest >= 0 && t.Outages[latest].End.IsZero(); everyRuleOut && !ongoing {
+		t.Outages = append(t.Outages, Outage{Start: write.Time})
 	} else if ongoing && !everyRuleOut {
-		t.Outages[last].End = at
+		t.Outages[latest].End = write.Time
 	}
 }
 
 // conditionAt returns the state that the audit log gives a rule at some time.
-func (c *Class) conditionAt(rule string, at time.Time) (Condition, bool) {
-	if c.Timeline != nil {
-		for _, change := range slices.Backward(c.Timeline.Changes) {
-			if change.Rule == rule && !change.Time.After(at) {
-				return change.Condition, !change.endedBy(at)
-			}
+func (t *Timeline) conditionAt(rule string, at time.Time) (Condition, bool) {
+	for _, change := range slices.Backward(t.Changes) {
+		if change.Rule == rule && !change.Time.After(at) {
+			return change.Condition, !change.endedBy(at)
 		}
 	}
 	return Condition{}, false
-}
-
-func (c *Class) pastNode(name string) *PastNode {
-	if c.Timeline != nil {
-		if i := slices.IndexFunc(c.Timeline.Nodes, func(n PastNode) bool { return n.Name == name }); i >= 0 {
-			return &c.Timeline.Nodes[i]
-		}
-	}
-	return nil
 }

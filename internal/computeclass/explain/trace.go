@@ -65,7 +65,8 @@ func (e *explainer) trace(pod *cluster.Pod) *Trace {
 		t.Summary = "It asks for no node: it is behind a scheduling gate, is a DaemonSet's, or has ended."
 	case node == nil:
 		t.Summary = fmt.Sprintf("It was bound to %s, which was not among the nodes read.", pod.Spec.NodeName)
-		if past := c.pastNode(pod.Spec.NodeName); past != nil {
+		if i := slices.IndexFunc(c.audit.Nodes, func(n PastNode) bool { return n.Name == pod.Spec.NodeName }); i >= 0 {
+			past := c.audit.Nodes[i]
 			t.traceBound(c, pod, Node{Name: past.Name, Attribution: past.Attribution}, past.FirstSeen)
 		}
 	default:
@@ -114,7 +115,7 @@ func (c *Class) skip(rule Priority, pod *cluster.Pod, at time.Time) Skip {
 	spec := c.object.Spec.Priorities[rule.Index]
 	options := machines(spec)
 	mayAttachGPUs := spec.GPU == nil && spec.Family() == "n1" // GKE adds them for a pod that asks.
-	switch then, logged := c.conditionAt(strconv.Itoa(rule.Index), at); {
+	switch then, logged := c.audit.conditionAt(strconv.Itoa(rule.Index), at); {
 	case !mayAttachGPUs && len(options) > 0 && !fitsAny(pod, options, spec.Path()):
 		skip.Basis = DoesNotFit
 	case rule.Owner != "" && !at.IsZero() && !rule.Since.After(at) && !rule.endedBy(at):
