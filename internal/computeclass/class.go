@@ -6,6 +6,7 @@ package computeclass
 import (
 	"strings"
 
+	"github.com/samber/lo"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 )
 
@@ -127,9 +128,4 @@ type MinimumCapacity struct {
 }
 
 // Nodes returns the floor, or 0 when there is none. The receiver may be nil.
-func (m *MinimumCapacity) Nodes() int {
-	if m == nil || m.TargetNodeCount == nil {
-		return 0
-	}
-	return *m.TargetNodeCount
-}
+func (m *MinimumCapacity) Nodes() int { return lo.FromPtr(lo.FromPtr(m).TargetNodeCount) }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 )
 
@@ -12,12 +14,11 @@ import (
 // family, a size alone), when the catalog lacks what it names, or when its
 // fields contradict each other. It does not look at how they are sold.
 func (p Priority) Machines() []catalog.Machine {
-	var machines []catalog.Machine
-	for _, m := range p.candidates() {
-		if p.allows(m) {
-			machines = append(machines, m)
-		}
-	}
+	_, count := p.Accelerator()
+	machines := slices.DeleteFunc(p.candidates(), func(m catalog.Machine) bool {
+		otherAccelerators := p.GPU != nil && !m.IsGPU() || p.TPU != nil && !m.IsTPU() || count > 0 && m.AcceleratorsPerNode != count
+		return otherAccelerators || m.VCPUsPerNode < p.MinCores || m.MemoryGBPerNode < p.MinMemoryGB
+	})
 	slices.SortStableFunc(machines, func(a, b catalog.Machine) int {
 		return cmp.Or(
 			cmp.Compare(a.AcceleratorsPerNode, b.AcceleratorsPerNode),
@@ -48,13 +49,7 @@ func (p Priority) Configurations() int {
 }
 
 // Configurations is the share of MaxConfigurations that some rules take together.
-func Configurations(rules ...Priority) int {
-	total := 0
-	for _, rule := range rules {
-		total += rule.Configurations()
-	}
-	return total
-}
+func Configurations(rules ...Priority) int { return lo.SumBy(rules, Priority.Configurations) }
 
 // Family returns the machine family that the rule names, by itself or through
 // a machine type. It is "" for a rule that names only an accelerator.
@@ -129,15 +124,4 @@ func carrying(accelerator catalog.Accelerator, hosts []catalog.Machine) []catalo
 		}
 	}
 	return machines
-}
-
-func (p Priority) allows(m catalog.Machine) bool {
-	_, count := p.Accelerator()
-	switch {
-	case p.GPU != nil && !m.IsGPU(), p.TPU != nil && !m.IsTPU():
-		return false
-	case count > 0 && m.AcceleratorsPerNode != count:
-		return false
-	}
-	return m.VCPUsPerNode >= p.MinCores && m.MemoryGBPerNode >= p.MinMemoryGB
 }

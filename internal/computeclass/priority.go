@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 )
 
@@ -148,12 +150,7 @@ func (p Priority) IsSpot() bool { return p.Spot != nil && *p.Spot }
 func (p Priority) IsFlexStart() bool { return p.FlexStart != nil && p.FlexStart.Enabled }
 
 // Affinity returns the rule's reservation affinity, or "" when it has none.
-func (p Priority) Affinity() string {
-	if p.Reservations == nil {
-		return ""
-	}
-	return p.Reservations.Affinity
-}
+func (p Priority) Affinity() string { return lo.FromPtr(p.Reservations).Affinity }
 
 // Path is how the rule buys its nodes. AnyBestEffort is On-Demand, since that
 // is what it falls back to. A NodePools rule has no path: the pools decide.
@@ -176,31 +173,22 @@ func (p Priority) Path() catalog.Path {
 // by field, so a rule that sets only a policy keeps the default zones.
 func (s Spec) Zones(p Priority) []string {
 	if p.Affinity() == AffinitySpecific {
-		var zones []string
-		for _, r := range p.Reservations.Specific {
-			zones = append(zones, r.Zones...)
-		}
+		zones := lo.FlatMap(p.Reservations.Specific, func(r Reservation, _ int) []string { return r.Zones })
 		if len(zones) > 0 {
 			slices.Sort(zones)
 			return slices.Compact(zones)
 		}
 	}
-	switch {
-	case p.Location != nil && len(p.Location.Zones) > 0:
-		return p.Location.Zones
-	case s.PriorityDefaults != nil && s.PriorityDefaults.Location != nil:
-		return s.PriorityDefaults.Location.Zones
+	if zones := lo.FromPtr(p.Location).Zones; len(zones) > 0 {
+		return zones
 	}
-	return nil
+	return lo.FromPtr(lo.FromPtr(s.PriorityDefaults).Location).Zones
 }
 
 // Order returns the indexes of the rules, most preferred first: by score where
 // there are scores, and otherwise as listed.
 func (s Spec) Order() []int {
-	order := make([]int, len(s.Priorities))
-	for i := range order {
-		order[i] = i
-	}
+	order := lo.Range(len(s.Priorities))
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Compare(s.Priorities[b].PriorityScore, s.Priorities[a].PriorityScore)
 	})

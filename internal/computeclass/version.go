@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"example.com/obtain/internal/input"
 )
@@ -24,16 +23,14 @@ const (
 	SinceCapacityQuota Version = "1.36.2"
 )
 
-var versionForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4})(?:-gke\.(\d{1,9}))?)?$`)
-})
+var versionForm = regexp.MustCompile(`^(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4})(?:-gke\.(\d{1,9}))?)?$`)
 
 // ParseVersion reads a version as gcloud or kubectl prints it. Empty text
 // gives the empty Version.
 func ParseVersion(text string) (Version, error) {
 	text = strings.TrimSpace(text)
 	version := strings.TrimPrefix(strings.ToLower(text), "v")
-	if text != "" && !versionForm().MatchString(version) {
+	if text != "" && !versionForm.MatchString(version) {
 		return "", fmt.Errorf("%q is not a GKE version such as 1.35 or 1.35.3-gke.1290000", input.Clip(text))
 	}
 	return Version(version), nil
@@ -48,7 +45,7 @@ func (v Version) Before(since Version) bool {
 // parts returns the four numbers, with missing standing for those left out.
 func (v Version) parts(missing int) []int {
 	parts := []int{missing, missing, missing, missing}
-	if match := versionForm().FindStringSubmatch(string(v)); match != nil {
+	if match := versionForm.FindStringSubmatch(string(v)); match != nil {
 		for i, text := range match[1:] {
 			if n, err := strconv.Atoi(text); err == nil {
 				parts[i] = n

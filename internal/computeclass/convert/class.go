@@ -1,12 +1,19 @@
 package convert
 
 import (
+	"cmp"
+	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/computeclass/emit"
+	"example.com/obtain/internal/input"
 )
 
 // poolLabel tells apart the nodes of pools that share a class, so that each
@@ -19,6 +26,7 @@ type class []*pool
 func (c class) computeClass(version computeclass.Version) computeclass.Class {
 	first := c[0]
 	spec := computeclass.Spec{
+		Description:          "Converted from Karpenter: " + strings.Join(lo.Map(c, func(p *pool, _ int) string { return p.Name }), ", "),
 		Priorities:           c.priorities(version),
 		WhenUnsatisfiable:    computeclass.DoNotScaleUp,
 		NodePoolAutoCreation: &computeclass.Switch{Enabled: true},
@@ -39,9 +47,7 @@ func (c class) computeClass(version computeclass.Version) computeclass.Class {
 		spec.ActiveMigration = &computeclass.ActiveMigration{OptimizeRulePriority: true}
 	}
 
-	var names []string
 	for i, p := range c {
-		names = append(names, p.Name)
 		if !reflect.DeepEqual(p.policy, first.policy) {
 			p.lose("spec.disruption", "a class has one consolidation policy, and that of %s is used", first.Name)
 		}
@@ -61,7 +67,6 @@ func (c class) computeClass(version computeclass.Version) computeclass.Class {
 	if first.class == "default" {
 		first.note("metadata.name", "where the cluster's default ComputeClass is enabled, a class of this name also serves every pod that asks for none")
 	}
-	spec.Description = "Converted from Karpenter: " + strings.Join(names, ", ")
 	return computeclass.New(first.class, spec)
 }
 
@@ -110,8 +115,41 @@ func (c class) place(r *rule, p *pool) {
 		family, _ := catalog.LookupFamily(r.MachineFamily)
 		shape, _ := family.Divide(vcpus, r.MinCores, r.MinMemoryGB)
 		r.MachineType, r.MachineFamily, r.MinCores, r.MinMemoryGB = shape.MachineType, "", 0, 0
-		if note := p.at("spec.replicas", "a minimum of nodes needs machine types, so the smallest of %d vCPUs or more are used; size them for the pods", vcpus); !slices.Contains(p.notes, note) {
-			p.notes = append(p.notes, note)
+		p.note("spec.replicas", "a minimum of nodes needs machine types, so the smallest of %d vCPUs or more are used; size them for the pods", vcpus)
+	}
+}
+
+func (c class) quotas(version computeclass.Version) []any {
+	var quotas []any
+	for _, p := range c {
+		limits := p.limits()
+		name, labels := p.class, map[string]string{computeclass.Label: c[0].class}
+		if len(c) > 1 {
+			// The class's own name is for a quota on all of it.
+			name, labels[poolLabel] = p.class+"-pool", p.class
+		}
+		switch {
+		case len(limits) == 0:
+		case version.Before(computeclass.SinceCapacityQuota):
+			p.lose("spec.limits", "nothing caps the class: CapacityQuota needs GKE %s", computeclass.SinceCapacityQuota)
+		default:
+			quotas = append(quotas, emit.CapacityQuota(name, labels, limits))
 		}
 	}
+	return quotas
+}
+
+func (p *pool) limits() map[string]string {
+	limits := map[string]string{}
+	if p.spec.Replicas != nil { // A static pool does not grow with demand.
+		limits["nodes"] = strconv.Itoa(*p.spec.Replicas)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.spec.Limits)) {
+		if limit, ok := emit.Limit(p.spec.Limits[name]); ok && slices.Contains(emit.QuotaResources, name) {
+			limits[name] = cmp.Or(limits[name], limit)
+		} else {
+			p.lose("spec.limits."+input.Clip(name), "a CapacityQuota takes only whole amounts of %s", catalog.Either(emit.QuotaResources, strings.Clone))
+		}
+	}
+	return limits
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/obtain/internal/computeclass"
@@ -53,7 +54,7 @@ func NodePools(in *kubefile.Input, options Options) (Result, error) {
 	if err := in.Err(); err != nil {
 		return Result{}, err
 	}
-	objects := slices.DeleteFunc(slices.Clone(in.Objects), func(o kubefile.Object) bool { return !meantAsPool(o) })
+	objects := lo.Filter(in.Objects, func(o kubefile.Object, _ int) bool { return meantAsPool(o) })
 	if faults := options.check(len(objects)); faults != nil {
 		return Result{}, faults
 	}
@@ -65,9 +66,7 @@ func NodePools(in *kubefile.Input, options Options) (Result, error) {
 		if p.refused == nil && taken[p.class] {
 			p.refuse("metadata.name", "an earlier NodePool already gives the name %s; rename one, or convert each cluster's files apart", p.class)
 		}
-		if p.refused == nil {
-			taken[p.class] = true
-		}
+		taken[p.class] = taken[p.class] || p.refused == nil
 		pools = append(pools, p)
 	}
 	result := Result{Objects: []any{}, Refused: []emit.Note{}, Lost: []emit.Note{}, Notes: []emit.Note{}}
@@ -88,7 +87,7 @@ func NodePools(in *kubefile.Input, options Options) (Result, error) {
 		if p.refused == nil {
 			slices.SortStableFunc(p.lost, func(a, b emit.Note) int { return cmp.Compare(a.Line, b.Line) })
 			result.Lost = append(result.Lost, p.lost...)
-			result.Notes = append(result.Notes, p.notes...)
+			result.Notes = append(result.Notes, lo.Uniq(p.notes)...)
 		}
 	}
 	return result, nil
@@ -123,22 +122,13 @@ func (o *Options) check(pools int) input.Faults {
 // gather puts into one class the pools that serve the same pods and that
 // weights rank against each other. Every other pool is a class by itself.
 func gather(pools []*pool) []class {
-	var groups []class
-	index := map[string]int{}
-	for _, p := range pools {
-		if p.refused != nil {
-			continue
-		}
-		key := fmt.Sprint(p.taints, p.labels, p.accelerated())
+	accepted := lo.Filter(pools, func(p *pool, _ int) bool { return p.refused == nil })
+	groups := lo.PartitionBy(class(accepted), func(p *pool) string {
 		if p.spec.Replicas != nil {
-			key = p.class
+			return p.class
 		}
-		if _, ok := index[key]; !ok {
-			index[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[key]] = append(groups[index[key]], p)
-	}
+		return fmt.Sprint(p.taints, p.labels, p.accelerated())
+	})
 	var classes []class
 	for _, peers := range groups {
 		slices.SortStableFunc(peers, func(a, b *pool) int { return cmp.Compare(b.spec.Weight, a.spec.Weight) })

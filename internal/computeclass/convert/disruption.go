@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/internal/computeclass/emit"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/times"
@@ -120,7 +122,7 @@ const workloadAPI = "workloads.gke.io/v1"
 // workloadClass allows disruption whenever no pool's budget forbids it. It is
 // nil where there is nothing to say, or no way to say it.
 func (c class) workloadClass(namespace string) emit.Map {
-	scheduled := slices.DeleteFunc(slices.Clone(c), func(p *pool) bool { return p.blocked == nil })
+	scheduled := lo.Filter(c, func(p *pool, _ int) bool { return p.blocked != nil })
 	if len(scheduled) == 0 {
 		return nil
 	}

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
@@ -16,8 +17,8 @@ const gpuResource = "nvidia.com/gpu"
 
 // wantsGPUs reports whether the requirements rule out nodes without GPUs.
 func (p *pool) wantsGPUs() bool {
-	categories, listed := p.needs[category].listed()
-	onlyGPUs := listed && len(categories) > 0 && !slices.ContainsFunc(categories, func(c string) bool { return c != "g" && c != "p" })
+	categories, _ := p.needs[category].listed()
+	onlyGPUs := len(categories) > 0 && lo.Every([]string{"g", "p"}, categories)
 	counts := p.needs[gpuCount]
 	needsLabel := slices.ContainsFunc([]trait{gpuName, gpuMaker, gpuMemoryMiB}, func(t trait) bool { return !p.needs[t].allows("") })
 	return onlyGPUs || needsLabel || !counts.allows("") && !counts.allows("0")
@@ -38,19 +39,19 @@ func (p *pool) accelerated() bool {
 func (p *pool) anyGPUs() []rule {
 	var rules []rule
 	for _, g := range gpuFamilies {
-		if p.needs[category].allows(g.name[:1]) && p.needs[generation].allows(strconv.Itoa(g.generation)) && p.needs[awsFamily].allows(g.name) {
+		if p.needs[category].allows(g.name[:1]) && p.needs[generation].allowsNumber(g.generation) && p.needs[awsFamily].allows(g.name) {
 			rules = append(rules, p.likeGPUFamily(g, 0)...)
 		}
 	}
 	names, listed := p.needs[gpuName].listed()
 	for _, name := range names {
 		a, known := catalog.LookupAccelerator(name)
-		standIn := slices.IndexFunc(gpuFamilies, func(g gpuFamily) bool { return g.gpu == name })
+		standIn, hasStandIn := lo.Find(gpuFamilies, func(g gpuFamily) bool { return g.gpu == name })
 		switch {
 		case known && a.TPU.Label == "":
 			rules = append(rules, p.withGPUs(p.sized(rule{}), a.Type, 0)...)
-		case standIn >= 0:
-			p.lose(p.needs[gpuName].path(), "Google has no %s; check that the workload runs on %s", name, gpuFamilies[standIn].nearest)
+		case hasStandIn:
+			p.lose(p.needs[gpuName].path(), "Google has no %s; check that the workload runs on %s", name, standIn.nearest)
 		default:
 			p.lose(p.needs[gpuName].path(), "Google has nothing like the GPU %q", name)
 		}
@@ -74,7 +75,7 @@ func (p *pool) allowsModel(a catalog.Accelerator) bool {
 	if slices.ContainsFunc(p.needs[gpuName], requirement.isList) {
 		return slices.ContainsFunc(names, p.needs[gpuName].allows)
 	}
-	return !slices.ContainsFunc(names, func(name string) bool { return !p.needs[gpuName].allows(name) })
+	return lo.EveryBy(names, p.needs[gpuName].allows)
 }
 
 // withGPUs returns the rule once for each number of the GPU that a node can
@@ -85,8 +86,8 @@ func (p *pool) withGPUs(r rule, model string, count int) []rule {
 	}
 	r.GPU = &computeclass.GPU{Type: model, Count: count}
 	var rules []rule
-	for _, m := range distinct(r.Machines(), func(m catalog.Machine) string { return strconv.Itoa(m.AcceleratorsPerNode) }) {
-		if p.needs[gpuCount].allows(strconv.Itoa(m.AcceleratorsPerNode)) && p.allowsFamily(m.Family()) {
+	for _, m := range lo.UniqBy(r.Machines(), func(m catalog.Machine) int { return m.AcceleratorsPerNode }) {
+		if p.needs[gpuCount].allowsNumber(m.AcceleratorsPerNode) && p.allowsFamily(m.Family()) {
 			r.GPU = &computeclass.GPU{Type: model, Count: m.AcceleratorsPerNode}
 			rules = append(rules, r)
 		}

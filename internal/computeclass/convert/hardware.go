@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
@@ -18,7 +19,7 @@ type rule = computeclass.Priority
 // then families, then GPUs, then the kinds of CPU.
 func (p *pool) readHardware() {
 	p.floor = catalog.Floor{VCPUs: p.needs[cpus].least(), MemoryGB: (p.needs[memoryMiB].least() + 1023) / 1024}
-	p.hardware = p.findHardware()
+	p.hardware = lo.UniqBy(p.findHardware(), func(r rule) string { return fmt.Sprint(title(r), r.MinCores, r.MinMemoryGB) })
 	if len(p.hardware) == 0 {
 		p.refuse(nodeSpec+"requirements", "no Compute Engine machine meets these requirements")
 		return
@@ -28,17 +29,12 @@ func (p *pool) readHardware() {
 			p.lose(p.needs[t].path(), "a priority has a least size and no greatest, so GKE may create larger nodes")
 		}
 	}
-	p.hardware = distinct(p.hardware, func(r rule) string { return fmt.Sprint(title(r), r.MinCores, r.MinMemoryGB) })
-
-	machines := make([]catalog.Machine, len(p.hardware))
-	for i, r := range p.hardware {
-		machines[i] = r.Machines()[0]
-	}
+	machines := lo.Map(p.hardware, func(r rule, _ int) catalog.Machine { return r.Machines()[0] })
 	if slices.ContainsFunc(machines, func(m catalog.Machine) bool { return m.Family().Arm }) {
 		p.note(p.needs[architecture].path(), "GKE taints Arm nodes: pods need an arm64 image, and to select or tolerate kubernetes.io/arch=arm64")
 	}
-	if i := slices.IndexFunc(machines, func(m catalog.Machine) bool { return !m.Attaches("pd-balanced") }); i >= 0 {
-		p.note(nodeSpec+"requirements", "%s cannot attach Persistent Disk, which GKE's default StorageClass makes; give volumes a Hyperdisk one, or dynamic-rwo", machines[i].MachineFamily)
+	if m, ok := lo.Find(machines, func(m catalog.Machine) bool { return !m.Attaches("pd-balanced") }); ok {
+		p.note(nodeSpec+"requirements", "%s cannot attach Persistent Disk, which GKE's default StorageClass makes; give volumes a Hyperdisk one, or dynamic-rwo", m.MachineFamily)
 	}
 }
 
@@ -95,7 +91,7 @@ func (p *pool) asGoogleName(t trait, name string) []rule {
 	if t == instanceType {
 		m, _ := catalog.LookupMachine(name)
 		r = rule{MachineType: name}
-		if !p.needs[cpus].allows(strconv.Itoa(m.VCPUsPerNode)) || !p.floor.Holds(m) {
+		if !p.needs[cpus].allowsNumber(m.VCPUsPerNode) || !p.floor.Holds(m) {
 			return nil
 		}
 	}
@@ -103,10 +99,7 @@ func (p *pool) asGoogleName(t trait, name string) []rule {
 	if t == awsFamily || len(machines) == 0 || machines[0].IsTPU() || !p.allowsFamily(machines[0].Family()) {
 		return nil
 	}
-	var models []string
-	for _, m := range machines {
-		models = append(models, m.AcceleratorType)
-	}
+	models := lo.Map(machines, func(m catalog.Machine, _ int) string { return m.AcceleratorType })
 	if models[0] == "" && !p.wantsGPUs() {
 		return []rule{r}
 	}
@@ -114,7 +107,7 @@ func (p *pool) asGoogleName(t trait, name string) []rule {
 		models, _ = p.needs[gpuName].listed()
 	}
 	var rules []rule
-	for _, model := range distinct(models, strings.Clone) {
+	for _, model := range lo.Uniq(models) {
 		if a, ok := catalog.LookupAccelerator(model); ok && p.allowsModel(a) {
 			rules = append(rules, p.withGPUs(r, a.Type, 0)...)
 		}
@@ -124,13 +117,13 @@ func (p *pool) asGoogleName(t trait, name string) []rule {
 
 // nearest returns the rules for another cloud's type or family.
 func (p *pool) nearest(i instance) []rule {
-	if !p.needs[category].allows(i.category) || !p.needs[generation].allows(strconv.Itoa(i.generation)) || i.family != "" && !p.needs[awsFamily].allows(i.family) {
+	if !p.needs[category].allows(i.category) || !p.needs[generation].allowsNumber(i.generation) || i.family != "" && !p.needs[awsFamily].allows(i.family) {
 		return nil
 	}
-	if i.vcpus > 0 && !p.needs[cpus].allows(strconv.Itoa(i.vcpus)) {
+	if i.vcpus > 0 && !p.needs[cpus].allowsNumber(i.vcpus) {
 		return nil
 	}
-	if g, ok := i.gpuFamily(); ok {
+	if g, ok := lo.Find(gpuFamilies, func(g gpuFamily) bool { return g.name == i.family }); ok {
 		return p.likeGPUFamily(g, i.gpus())
 	}
 	if p.wantsGPUs() || len(i.category) > 1 {
@@ -156,11 +149,12 @@ func (p *pool) anyCPUs() []rule {
 	for _, e := range equivalents {
 		served := slices.DeleteFunc(strings.Split(e.categories, ""), func(c string) bool { return !p.needs[category].allows(c) })
 		r := p.sized(rule{MachineFamily: e.family})
-		if !slices.ContainsFunc(served, func(c string) bool { return !strings.Contains(highMemory, c) }) {
+		if lo.EveryBy(served, func(c string) bool { return strings.Contains(highMemory, c) }) {
 			r = withHighMemory(r)
 		}
+		generations := lo.RangeFrom(e.oldest, e.newest-e.oldest+1)
 		switch {
-		case len(served) == 0 || !p.allowsGeneration(e) || !p.suits(e, r):
+		case len(served) == 0 || !slices.ContainsFunc(generations, p.needs[generation].allowsNumber) || !p.suits(e, r):
 		case e.maker == graviton:
 			arm = append(arm, r)
 		case r.Machines()[0].Attaches("pd-balanced"):
@@ -188,15 +182,6 @@ func (p *pool) anyCPUs() []rule {
 	return slices.Concat(x86[:min(len(x86), computeclass.MaxPerScore)], arm)
 }
 
-func (p *pool) allowsGeneration(e equivalent) bool {
-	for n := e.oldest; n <= e.newest; n++ {
-		if p.needs[generation].allows(strconv.Itoa(n)) {
-			return true
-		}
-	}
-	return false
-}
-
 func (p *pool) suits(e equivalent, r rule) bool {
 	family, _ := catalog.LookupFamily(e.family)
 	return p.needs[cpuMaker].allows(e.maker) && p.allowsFamily(family) && len(r.Machines()) > 0
@@ -216,16 +201,6 @@ func withHighMemory(r rule) rule {
 	const gbPerVCPU, fewestVCPUs = 8, 2
 	r.MinMemoryGB = max(r.MinMemoryGB, gbPerVCPU*max(r.MinCores, fewestVCPUs))
 	return r
-}
-
-// distinct keeps the first of the items that share a key.
-func distinct[T any](items []T, key func(T) string) []T {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool {
-		repeated := seen[key(item)]
-		seen[key(item)] = true
-		return repeated
-	})
 }
 
 // firstFew lists words, and only counts those past the first dozen.

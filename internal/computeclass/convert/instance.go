@@ -3,7 +3,6 @@ package convert
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -95,13 +94,6 @@ func parseInstance(name string) (instance, bool) {
 		i.vcpus = max(i.vcpus, 1)
 	}
 	return i, true
-}
-
-func (i instance) gpuFamily() (gpuFamily, bool) {
-	if at := slices.IndexFunc(gpuFamilies, func(g gpuFamily) bool { return g.name == i.family }); at >= 0 {
-		return gpuFamilies[at], true
-	}
-	return gpuFamily{}, false
 }
 
 // gpus is how many GPUs an AWS type has, or 0 for a family.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"example.com/obtain/catalog"
@@ -171,7 +172,7 @@ func (r requirement) inAWSTerms() requirement {
 			values = append(values, value)
 		}
 	}
-	r.Values, r.set = distinct(values, strings.Clone), sets.New(values...)
+	r.Values, r.set = lo.Uniq(values), sets.New(values...)
 	return r
 }
 
@@ -179,16 +180,15 @@ func (r requirement) inAWSTerms() requirement {
 type constraint []requirement
 
 func (c constraint) allows(value string) bool {
-	return !slices.ContainsFunc(c, func(r requirement) bool { return !r.allows(value) })
+	return lo.EveryBy(c, func(r requirement) bool { return r.allows(value) })
 }
+
+func (c constraint) allowsNumber(n int) bool { return c.allows(strconv.Itoa(n)) }
 
 // listed returns the values that the constraint is limited to, if it is.
 func (c constraint) listed() ([]string, bool) {
-	i := slices.IndexFunc(c, requirement.isList)
-	if i < 0 {
-		return nil, false
-	}
-	return slices.DeleteFunc(slices.Clone(c[i].Values), func(value string) bool { return !c.allows(value) }), true
+	list, ok := lo.Find(c, requirement.isList)
+	return lo.Filter(list.Values, func(value string, _ int) bool { return c.allows(value) }), ok
 }
 
 // names reports whether the constraint asks for the value, and not just allows it.
@@ -232,7 +232,7 @@ func (c constraint) path() string {
 func (p *pool) readZones() {
 	zones := p.needs[zone]
 	listed, _ := zones.listed()
-	p.zones = slices.DeleteFunc(slices.Clone(listed), func(name string) bool { return !catalog.IsZone(name) })
+	p.zones = lo.Filter(listed, func(name string, _ int) bool { return catalog.IsZone(name) })
 	if len(zones) > 0 && (len(p.zones) == 0 || len(p.zones) < len(listed)) {
 		p.lose(zones.path(), "only a list of Google Cloud zones carries over; without one, nodes go in any zone of the cluster")
 	}

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 )
@@ -11,10 +13,7 @@ import (
 // shorten keeps the class within MaxPriorities. It keeps it within
 // MaxConfigurations too where it can, by dropping families that Obtain chose.
 func (c class) shorten() {
-	slots := 0
-	for _, p := range c {
-		slots += len(p.purchases())
-	}
+	slots := lo.SumBy(c, func(p *pool) int { return len(p.purchases()) })
 	for _, p := range c {
 		p.shorten(max(computeclass.MaxPriorities/slots, 1))
 	}
@@ -34,14 +33,13 @@ func (c class) shorten() {
 	}
 }
 
-func (c class) configurations() int {
-	var rules []rule
+func (c class) configurations() (total int) {
 	for _, p := range c {
 		for _, path := range p.purchases() {
-			rules = append(rules, p.rulesFor(path, p.hardware...)...)
+			total += computeclass.Configurations(p.rulesFor(path, p.hardware...)...)
 		}
 	}
-	return computeclass.Configurations(rules...)
+	return total
 }
 
 // dropSpareFamily takes out the last family that Obtain chose and that is not
@@ -71,10 +69,7 @@ func (p *pool) shorten(most int) {
 	if len(p.hardware) <= most {
 		return
 	}
-	var titles []string
-	for _, r := range p.hardware[most:] {
-		titles = append(titles, title(r))
-	}
+	titles := lo.Map(p.hardware[most:], func(r rule, _ int) string { return title(r) })
 	p.hardware = p.hardware[:most]
 	p.lose(nodeSpec+"requirements", "GKE starves the end of a list of more than %d priorities, so these are left out: %s", computeclass.MaxPriorities, firstFew(titles))
 }

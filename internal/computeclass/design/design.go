@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
 )
@@ -45,12 +47,7 @@ func canBuy(spec *plan.Spec, m catalog.Machine, path catalog.Path) bool {
 // steadiestPath returns, of the paths that can buy the machine, the one whose
 // nodes are least likely to be taken away.
 func steadiestPath(spec *plan.Spec, m catalog.Machine) (catalog.Path, bool) {
-	for _, path := range []catalog.Path{catalog.OnDemand, catalog.FlexStart, catalog.Spot} {
-		if canBuy(spec, m, path) {
-			return path, true
-		}
-	}
-	return "", false
+	return lo.Find([]catalog.Path{catalog.OnDemand, catalog.FlexStart, catalog.Spot}, func(path catalog.Path) bool { return canBuy(spec, m, path) })
 }
 
 func pathNote(path catalog.Path, m catalog.Machine) string {
@@ -97,10 +94,7 @@ func smallerGPUs(spec *plan.Spec) []plan.Tier {
 		}
 		// The smallest node with as many GPUs as the request's, or else the largest.
 		slices.SortFunc(sizes, func(a, b catalog.Machine) int { return cmp.Compare(a.AcceleratorsPerNode, b.AcceleratorsPerNode) })
-		m := sizes[len(sizes)-1]
-		if i := slices.IndexFunc(sizes, func(m catalog.Machine) bool { return m.AcceleratorsPerNode >= perNode }); i >= 0 {
-			m = sizes[i]
-		}
+		m := lo.FindOrElse(sizes, sizes[len(sizes)-1], func(m catalog.Machine) bool { return m.AcceleratorsPerNode >= perNode })
 		change := fmt.Sprintf("Changes the GPU class from %s (%d GB) to %s (%d GB), and the interconnect with it.", own.Title, own.MemoryGB, model.Title, model.MemoryGB)
 		if m.AcceleratorsPerNode < perNode {
 			change += fmt.Sprintf(" A pod that asks for more than %s cannot use it.", catalog.Count(m.AcceleratorsPerNode, "GPUs"))

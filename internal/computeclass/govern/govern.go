@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/computeclass/emit"
 	"example.com/obtain/internal/input"
@@ -112,10 +114,9 @@ func (g governor) rbac() {
 		g.note("no editors were named, so the role %s is bound to nobody", name)
 		return
 	}
-	var subjects []emit.Map
-	for _, editor := range g.Editors {
-		subjects = append(subjects, emit.Map{"apiGroup": group, "kind": "Group", "name": editor})
-	}
+	subjects := lo.Map(g.Editors, func(editor string, _ int) emit.Map {
+		return emit.Map{"apiGroup": group, "kind": "Group", "name": editor}
+	})
 	g.add(emit.Object(group+"/v1", "ClusterRoleBinding", name, emit.Map{
 		"roleRef": emit.Map{"apiGroup": group, "kind": "ClusterRole", "name": name}, "subjects": subjects,
 	}))

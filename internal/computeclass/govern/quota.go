@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/obtain/internal/computeclass"
@@ -46,7 +47,7 @@ func (g governor) spillover() input.Faults {
 	if err := g.Get("spec").Decode(&spec); err != nil {
 		return input.Bad(fmt.Sprintf("%s:%d", g.File, g.Line), "cannot read the class; obtain class lint says why")
 	}
-	families := familiesOf(spec)
+	families := lo.Uniq(lo.Compact(lo.Map(spec.Order(), func(i, _ int) string { return spec.Priorities[i].Family() }))) // Most preferred first.
 	var faults input.Faults
 	for _, family := range slices.Sorted(maps.Keys(g.Committed)) {
 		if !slices.Contains(families, family) || validation.IsDNS1123Label(family) != nil {
@@ -70,17 +71,4 @@ func (g governor) spillover() input.Faults {
 		g.note("the class prefers %s to a committed family, so the commitment may go unused; move its priority up", families[uncapped])
 	}
 	return faults
-}
-
-// familiesOf lists the families that a class names, most preferred first.
-func familiesOf(spec computeclass.Spec) []string {
-	var families []string
-	seen := map[string]bool{}
-	for _, i := range spec.Order() {
-		if family := spec.Priorities[i].Family(); family != "" && !seen[family] {
-			seen[family] = true
-			families = append(families, family)
-		}
-	}
-	return families
 }

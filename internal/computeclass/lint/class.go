@@ -1,7 +1,7 @@
 package lint
 
 import (
-	"slices"
+	"github.com/samber/lo"
 
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/kubefile"
@@ -52,11 +52,14 @@ func (c *Class) Findings() []Finding {
 type classCheck struct {
 	*Class
 	*notes
-	spec place
+	// spec and list are the places of the spec and of its priorities.
+	spec, list place
 	// priorities are in order of preference.
 	priorities []priority
 	// pool is the spec's NodePoolConfig, or an empty one.
 	pool computeclass.NodePoolConfig
+	// probes are the priorities again, in a live review.
+	probes []*probe
 }
 
 // priority is one rule of a class, where it stands, and its machines.
@@ -70,15 +73,13 @@ type priority struct {
 // check holds the class to its schema. With a value of the wrong type the
 // class is not sound: what it means is unknown, and advice would mislead.
 func (c *Class) check() (k *classCheck, sound bool) {
-	k = &classCheck{Class: c, notes: newNotes(c.Object, c.Name)}
+	k = &classCheck{Class: c, notes: c.review.newNotes(c.Object, c.Name), pool: lo.FromPtr(c.Spec.NodePoolConfig)}
 	k.spec = k.root.at("spec")
+	k.list = k.spec.at("priorities")
 	sound = k.conform(k.root, classSchema()) && k.spec.Exists()
-	places := k.spec.at("priorities").items()
+	places := k.list.items()
 	if !sound || len(places) != len(c.Spec.Priorities) || len(places) > maxListedPriorities {
 		return k, false
-	}
-	if c.Spec.NodePoolConfig != nil {
-		k.pool = *c.Spec.NodePoolConfig
 	}
 	k.priorities = make([]priority, len(places))
 	for rank, i := range c.Spec.Order() {
@@ -92,12 +93,9 @@ func (c *Class) check() (k *classCheck, sound bool) {
 func (k *classCheck) onlyInZones(passes func(zone string) bool) bool {
 	return k.every(func(p priority) bool {
 		zones := k.Spec.Zones(p.Priority)
-		return !p.usesPools() && len(zones) > 0 && !slices.ContainsFunc(zones, func(zone string) bool { return !passes(zone) })
+		return !p.usesPools() && len(zones) > 0 && lo.EveryBy(zones, passes)
 	})
 }
 
-func (k *classCheck) some(is func(priority) bool) bool { return slices.ContainsFunc(k.priorities, is) }
-
-func (k *classCheck) every(is func(priority) bool) bool {
-	return !k.some(func(p priority) bool { return !is(p) })
-}
+func (k *classCheck) some(is func(priority) bool) bool  { return lo.SomeBy(k.priorities, is) }
+func (k *classCheck) every(is func(priority) bool) bool { return lo.EveryBy(k.priorities, is) }

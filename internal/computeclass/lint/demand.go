@@ -89,6 +89,9 @@ func poolClass(o kubefile.Object) string {
 
 func namespaceOf(o kubefile.Object) string { return cmp.Or(o.Namespace, "default") }
 
+// maxPlacements bounds the different placements that are judged for a class.
+const maxPlacements = 100
+
 func (d *Demand) add(w *Workload) {
 	d.Workloads = append(d.Workloads, w)
 	if d.largest == nil {
@@ -104,26 +107,17 @@ func (d *Demand) add(w *Workload) {
 		d.Floor.Accelerators, d.largest[2] = w.floor.Accelerators, w
 	}
 	d.addVolumes(w.volumes)
-	d.addPlacement(w)
+	if w.classes != nil && len(d.placed) < maxPlacements {
+		if key := fmt.Sprint(w.placement); !d.placements[key] {
+			d.placements[key] = true
+			d.placed = append(d.placed, w)
+		}
+	}
 	if len(w.architectures) != 1 && !w.tolerates(armTaint) {
 		d.intolerant = cmp.Or(d.intolerant, w)
 	}
 	if w.architectures == nil {
 		d.unpinned = cmp.Or(d.unpinned, w)
-	}
-}
-
-// maxPlacements bounds the different placements that are judged for a class.
-const maxPlacements = 100
-
-// addPlacement keeps one workload for each placement.
-func (d *Demand) addPlacement(w *Workload) {
-	if w.classes == nil || len(d.placed) == maxPlacements {
-		return
-	}
-	if key := fmt.Sprint(w.placement); !d.placements[key] {
-		d.placements[key] = true
-		d.placed = append(d.placed, w)
 	}
 }
 
@@ -137,16 +131,4 @@ func (d *Demand) addVolumes(volumes []volume) {
 			d.volumes[i] = v
 		}
 	}
-}
-
-// needingLargeNodes returns a workload whose pod fits no common machine of
-// catalog.LargeNodeVCPUs, or nil.
-func (d *Demand) needingLargeNodes() *Workload {
-	const highmemGBPerVCPU = 8
-	for _, w := range d.largest {
-		if w.floor.VCPUs > catalog.LargeNodeVCPUs || w.floor.MemoryGB > highmemGBPerVCPU*catalog.LargeNodeVCPUs {
-			return w
-		}
-	}
-	return nil
 }

@@ -2,8 +2,9 @@ package lint
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/kubefile"
@@ -56,6 +57,7 @@ const SilencePrefix = "obtain/ignore-"
 
 // notes collects the findings on one object.
 type notes struct {
+	Options
 	root    place
 	subject string
 	file    string
@@ -66,29 +68,27 @@ type notes struct {
 	refusals map[Rule]int
 }
 
-func newNotes(o kubefile.Object, subject string) *notes {
-	n := &notes{root: place{Value: o.Value}, subject: subject, file: o.File, silenced: map[Rule]string{}, refusals: map[Rule]int{}}
+func (r *Review) newNotes(o kubefile.Object, subject string) *notes {
+	n := &notes{Options: r.options, root: place{Value: o.Value}, subject: subject, file: o.File, silenced: map[Rule]string{}, refusals: map[Rule]int{}}
 	annotations := n.root.at("metadata", "annotations")
 	for key, value := range annotations.Fields() {
-		if name, ok := strings.CutPrefix(key, SilencePrefix); ok {
-			n.silence(Rule(name), annotations.holding(key, value))
+		name, silences := strings.CutPrefix(key, SilencePrefix)
+		if !silences {
+			continue
+		}
+		rule, reason, at := Rule(name), strings.TrimSpace(value.Text()), annotations.holding(key, value)
+		switch {
+		case rule == Unreadable || rule == BadSilence:
+			n.add(BadSilence, Warning, at, "%s cannot be silenced", rule)
+		case rule.Summary() == "":
+			n.add(BadSilence, Warning, at, "%s", input.Unknown("rule", name, lo.Map(defined, func(r Rule, _ int) string { return string(r) })))
+		case reason == "" || strings.EqualFold(reason, "true") || strings.EqualFold(reason, "false"):
+			n.add(BadSilence, Warning, at, "give the reason as the annotation's value; without one, %s is not silenced", rule)
+		default:
+			n.silenced[rule] = reason
 		}
 	}
 	return n
-}
-
-func (n *notes) silence(rule Rule, annotation place) {
-	reason := strings.TrimSpace(annotation.Text())
-	switch {
-	case rule == Unreadable || rule == BadSilence:
-		n.add(BadSilence, Warning, annotation, "%s cannot be silenced", rule)
-	case rule.Summary() == "":
-		n.add(BadSilence, Warning, annotation, "%s", input.Unknown("rule", string(rule), ruleNames()))
-	case reason == "" || strings.EqualFold(reason, "true") || strings.EqualFold(reason, "false"):
-		n.add(BadSilence, Warning, annotation, "give the reason as the annotation's value; without one, %s is not silenced", rule)
-	default:
-		n.silenced[rule] = reason
-	}
 }
 
 // add notes a finding, and returns it so that the caller can set its Aspect.
@@ -122,5 +122,5 @@ func errorIf(certain bool) Severity {
 
 // Sentence is the finding's object, field and message in one line.
 func (f Finding) Sentence() string {
-	return strings.Join(slices.DeleteFunc([]string{f.Class, f.Path, f.Message}, func(part string) bool { return part == "" }), ": ")
+	return strings.Join(lo.Compact([]string{f.Class, f.Path, f.Message}), ": ")
 }

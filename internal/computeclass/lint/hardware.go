@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/input"
@@ -46,7 +48,7 @@ func (r *Review) hardwareOf(p computeclass.Priority) *hardware {
 }
 
 func lookUp(p computeclass.Priority) *hardware {
-	h := &hardware{machines: p.Machines(), family: p.Family(), accelerated: p.GPU != nil || p.TPU != nil}
+	h := &hardware{machines: p.Machines(), family: p.Family(), accelerated: p.GPU != nil || p.TPU != nil, configurations: p.Configurations()}
 	if m, ok := customMachine(p.MachineType); ok && !h.accelerated {
 		h.machines = []catalog.Machine{m}
 	}
@@ -57,7 +59,6 @@ func lookUp(p computeclass.Priority) *hardware {
 	all := family.Machines()
 	h.architecture = computeclass.Architecture(family)
 	h.accelerated = h.accelerated || len(all) > 0 && all[0].AcceleratorType != ""
-	h.configurations = p.Configurations()
 	for _, m := range h.machines {
 		if m.IsTPU() {
 			h.topologies = append(h.topologies, m.Topologies()...)
@@ -66,23 +67,13 @@ func lookUp(p computeclass.Priority) *hardware {
 	if len(family.Disks) > 0 {
 		h.attaching = map[string]int{}
 		for _, disk := range catalog.DiskTypes {
-			h.attaching[disk] = h.countAttaching(family, disk)
+			h.attaching[disk] = lo.CountBy(h.machines, func(m catalog.Machine) bool { return m.Attaches(disk) })
+			if len(h.machines) == 0 && slices.Contains(family.Disks, disk) {
+				h.attaching[disk] = 1
+			}
 		}
 	}
 	return h
-}
-
-func (h *hardware) countAttaching(family catalog.Family, disk string) int {
-	if len(h.machines) == 0 && slices.Contains(family.Disks, disk) {
-		return 1
-	}
-	n := 0
-	for _, m := range h.machines {
-		if m.Attaches(disk) {
-			n++
-		}
-	}
-	return n
 }
 
 // refuses reports whether it is known that none of the machines takes the disk.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/kubefile"
@@ -36,13 +38,7 @@ type Result struct {
 
 // Count returns how many findings have the severity.
 func Count(findings []Finding, severity Severity) int {
-	n := 0
-	for _, f := range findings {
-		if f.Severity == severity {
-			n++
-		}
-	}
-	return n
+	return lo.CountBy(findings, func(f Finding) bool { return f.Severity == severity })
 }
 
 // Check reviews everything in the input. What could not be read is a finding too.
@@ -104,13 +100,6 @@ func (r *Review) result(live map[*Class][]Finding) Result {
 	slices.SortStableFunc(all, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(fileOrder[a.File], fileOrder[b.File]), cmp.Compare(a.Line, b.Line))
 	})
-	result := Result{Classes: len(r.Classes), Findings: make([]Finding, 0, len(all))}
-	for _, f := range all {
-		if f.SilencedFor != "" {
-			result.Silenced = append(result.Silenced, f)
-		} else {
-			result.Findings = append(result.Findings, f)
-		}
-	}
-	return result
+	silenced, open := lo.FilterReject(all, func(f Finding, _ int) bool { return f.SilencedFor != "" })
+	return Result{Classes: len(r.Classes), Findings: open, Silenced: silenced}
 }

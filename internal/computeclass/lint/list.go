@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/kubefile"
@@ -19,7 +21,7 @@ func (k *classCheck) scores() {
 	if !k.some(scored) {
 		return
 	}
-	k.needVersion(k.review.options.GKEVersion, computeclass.SincePriorityScore, "priorityScore", k.priorities[0].place.at("priorityScore"))
+	k.needVersion(computeclass.SincePriorityScore, "priorityScore", k.priorities[0].place.at("priorityScore"))
 	if i := slices.IndexFunc(k.priorities, func(p priority) bool { return !scored(p) }); i >= 0 {
 		k.add(ScorePartial, Error, k.priorities[i].place.at("priorityScore"),
 			"priorityScore is set on %d of %d priorities; set it on all or on none", i, len(k.priorities))
@@ -34,17 +36,14 @@ func (k *classCheck) scores() {
 	}
 }
 
-func (n *notes) needVersion(cluster, since computeclass.Version, feature string, at place) {
-	if cluster.Before(since) {
-		n.add(GKEVersion, Error, at, "%s needs GKE %s or later, and the cluster has %s", feature, since, cluster)
+func (n *notes) needVersion(since computeclass.Version, feature string, at place) {
+	if n.GKEVersion.Before(since) {
+		n.add(GKEVersion, Error, at, "%s needs GKE %s or later, and the cluster has %s", feature, since, n.GKEVersion)
 	}
 }
 
 func (k *classCheck) duplicates() {
-	alike := map[*hardware]int{}
-	for _, p := range k.priorities {
-		alike[p.hardware]++
-	}
+	alike := lo.CountValuesBy(k.priorities, func(p priority) *hardware { return p.hardware })
 	first := map[string]priority{}
 	for _, p := range k.priorities {
 		if alike[p.hardware] == 1 {
@@ -98,9 +97,9 @@ func (k *classCheck) spotUnset() {
 		if p.Spot != nil || p.Path() != catalog.OnDemand || len(spotBelow) == 0 {
 			continue
 		}
-		if i := slices.IndexFunc(spotBelow, p.overlaps); i >= 0 {
+		if spot, ok := lo.Find(spotBelow, p.overlaps); ok {
 			k.add(SpotUnset, Warning, p.place.at("spot"),
-				"with spot unset this also matches the Spot nodes of %s, which are then reported as this priority's; write spot: false", spotBelow[i].ref())
+				"with spot unset this also matches the Spot nodes of %s, which are then reported as this priority's; write spot: false", spot.ref())
 		} else {
 			k.add(SpotUnset, Info, p.place.at("spot"), "with spot unset this would match Spot nodes of its hardware too; write spot: false")
 		}
@@ -116,13 +115,12 @@ func (p priority) overlaps(other priority) bool {
 }
 
 func (k *classCheck) starvation() {
-	list := k.spec.at("priorities")
 	if len(k.priorities) > computeclass.MaxPriorities {
 		advice := "merge or drop some"
 		if k.some(func(p priority) bool { return p.MachineType != "" && !p.accelerated }) {
 			advice = "replace the machine types by a few machineFamily rules with minCores"
 		}
-		k.add(PriorityStarvation, Warning, list,
+		k.add(PriorityStarvation, Warning, k.list,
 			"there are %d priorities; past about %d, the first ones come out of backoff before GKE reaches the last, which are then never tried; %s",
 			len(k.priorities), computeclass.MaxPriorities, advice).Aspect = TooManyRules
 	}
@@ -137,7 +135,7 @@ func (k *classCheck) starvation() {
 		}
 	}
 	if firstCut != "" {
-		k.add(PriorityStarvation, Warning, list,
+		k.add(PriorityStarvation, Warning, k.list,
 			"the priorities expand to about %d configurations, and GKE checks the availability of only the first %d, ending within %s; "+
 				"a family counts once for each of its types, so raise minCores or name machine types",
 			total, computeclass.MaxConfigurations, firstCut).Aspect = TooManyConfigurations

@@ -1,10 +1,15 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
+
+	"github.com/samber/lo"
+	corev1 "k8s.io/api/core/v1"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/kube/workload"
 	"example.com/obtain/plan"
 )
 
@@ -33,40 +38,30 @@ type Verdict struct {
 // Live runs every rule, with each priority judged in a region. It calls ask
 // once, with all its questions, for an answer to each in the same order.
 func (r *Review) Live(region string, ask func([]Question) ([]plan.Weighed, error)) (Result, error) {
-	var questions []Question
-	var asked []*probe
-	checks := make([]*classCheck, len(r.Classes))
-	probes := make([][]*probe, len(r.Classes))
-	for i, c := range r.Classes {
-		checks[i], _ = c.check()
-		for _, p := range checks[i].priorities {
-			pr := checks[i].probeOf(p, region)
-			probes[i] = append(probes[i], pr)
-			if pr.verdict.Shape != nil {
-				asked = append(asked, pr)
-				questions = append(questions, pr.Question)
-			}
-		}
+	var checks []*classCheck
+	var probes []*probe
+	for _, c := range r.Classes {
+		k, _ := c.check()
+		k.probes = lo.Map(k.priorities, func(p priority, _ int) *probe { return k.probeOf(p, region) })
+		checks = append(checks, k)
+		probes = append(probes, k.probes...)
 	}
-	answers, err := ask(questions)
+	asked := lo.Filter(probes, func(pr *probe, _ int) bool { return pr.verdict.Shape != nil })
+	answers, err := ask(lo.Map(asked, func(pr *probe, _ int) Question { return pr.Question }))
 	if err != nil {
 		return Result{}, err
 	}
 	for i, pr := range asked {
 		pr.settle(answers[i])
 	}
-	var verdicts []Verdict
 	live := map[*Class][]Finding{}
-	for i, k := range checks {
-		for _, pr := range probes[i] {
-			verdicts = append(verdicts, pr.verdict)
-		}
+	for _, k := range checks {
 		k.findings = nil // Drop the schema's, which result finds again.
-		k.judge(probes[i], region)
+		k.judge(region)
 		live[k.Class] = k.findings
 	}
 	result := r.result(live)
-	result.Priorities = verdicts
+	result.Priorities = lo.Map(probes, func(pr *probe, _ int) Verdict { return pr.verdict })
 	return result, nil
 }
 
@@ -83,7 +78,7 @@ func (k *classCheck) probeOf(p priority, region string) *probe {
 	zones := k.Spec.Zones(p.Priority)
 	pr.Locations = []string{region}
 	if len(zones) > 0 {
-		pr.Locations = slices.DeleteFunc(slices.Clone(zones), func(zone string) bool { return !catalog.IsZone(zone) || catalog.RegionOf(zone) != region })
+		pr.Locations = lo.Filter(zones, func(zone string, _ int) bool { return catalog.IsZone(zone) && catalog.RegionOf(zone) == region })
 	}
 	shape, sized := k.shapeOf(p)
 	switch {
@@ -117,4 +112,70 @@ func (pr *probe) settle(answer plan.Weighed) {
 		pr.verdict.Quota = &path.Regions[0].Quota
 		pr.withdrawCredit()
 	}
+}
+
+type machineKey struct {
+	machineType  string
+	accelerators int
+}
+
+// shapeOf returns the nodes on which a priority would run all the class's pods:
+// of the machines that hold them, the one that takes least quota. It keeps to
+// machines that are not large, and are sold on the priority's path, if it can.
+func (k *classCheck) shapeOf(p priority) (catalog.Shape, bool) {
+	shapes := lo.FilterMap(p.holding(k.Demand.Floor), func(m catalog.Machine, _ int) (catalog.Shape, bool) { return p.inSlices(m, k.Demand.nodesOf(m)) })
+	if len(shapes) == 0 {
+		return catalog.Shape{}, false
+	}
+	drawback := func(s catalog.Shape) int {
+		switch {
+		case !s.Offers(p.Path()):
+			return 2
+		case s.AcceleratorType == "" && s.VCPUsPerNode > catalog.LargeNodeVCPUs:
+			return 1
+		}
+		return 0
+	}
+	return slices.MinFunc(shapes, func(a, b catalog.Shape) int {
+		return cmp.Or(cmp.Compare(drawback(a), drawback(b)), cmp.Compare(a.Units(), b.Units()), cmp.Compare(a.Nodes, b.Nodes))
+	}), true
+}
+
+// inSlices rounds some TPU hosts up to whole slices of the priority's topology.
+func (p priority) inSlices(m catalog.Machine, nodes int) (catalog.Shape, bool) {
+	if !m.IsTPU() {
+		return catalog.NewShape(m, nodes), true
+	}
+	wanted := lo.FromPtr(p.TPU).Topology
+	topology, ok := lo.Find(m.Topologies(), func(t string) bool { return wanted == "" || t == wanted })
+	if !ok {
+		return catalog.Shape{}, false
+	}
+	hosts := max(catalog.Chips(topology)/m.AcceleratorsPerNode, 1)
+	count := (nodes + hosts - 1) / hosts
+	shape := catalog.NewShape(m, count*hosts)
+	shape.Topology, shape.Slices = topology, count
+	return shape, true
+}
+
+// nodesOf returns how many nodes of a machine the workloads fill, and at least
+// one. Different workloads are taken to share nodes.
+func (d *Demand) nodesOf(m catalog.Machine) int {
+	key := machineKey{m.MachineType, m.AcceleratorsPerNode}
+	if d.nodes[key] == 0 {
+		const whole = 1 << 20 // One node, in the fractions that pods are counted in.
+		filled := 0
+		for _, w := range d.Workloads {
+			// Pods with no accelerator, such as a Ray head, ride along on such nodes.
+			if m.AcceleratorType == "" || w.floor.Accelerators > 0 || d.Floor.Accelerators == 0 {
+				filled += w.Pods * whole / w.perNode(m)
+			}
+		}
+		d.nodes[key] = min(max((filled+whole-1)/whole, 1), catalog.MaxNodes)
+	}
+	return d.nodes[key]
+}
+
+func (w *Workload) perNode(m catalog.Machine) int {
+	return workload.NewJob("", w.Pods, corev1.PodTemplateSpec{Spec: w.pod}).PodsPerNode(m)
 }

@@ -5,16 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
 )
 
 // This file has the rules on Google's live answers.
 
-func (k *classCheck) judge(probes []*probe, region string) {
-	mayServe := slices.ContainsFunc(probes, func(pr *probe) bool { return pr.verdict.Verdict.Compare(plan.Blocked) < 0 })
+func (k *classCheck) judge(region string) {
+	mayServe := slices.ContainsFunc(k.probes, func(pr *probe) bool { return pr.verdict.Verdict.Compare(plan.Blocked) < 0 })
 	scarce := map[string]bool{}
-	for _, pr := range probes {
+	for _, pr := range k.probes {
 		if q := pr.verdict.Quota; q != nil && q.Status == plan.Short {
 			k.add(QuotaExceeded, errorIf(!mayServe), pr.hardwareField(), "%s; %s", violation(pr, *q, region), k.whatFits(pr, *q))
 		}
@@ -59,7 +61,7 @@ func (k *classCheck) whatFits(pr *probe, q plan.Quota) string {
 		return "nothing fits, so " + raise
 	}
 	size := fmt.Sprintf("%s (%s)", catalog.Count(nodes, "nodes"), catalog.Count(nodes*pr.Shape.UnitsPerNode(), pr.Shape.Unit()))
-	counted := slices.DeleteFunc(slices.Clone(k.Demand.Workloads), func(w *Workload) bool { return w.Pods == 0 })
+	counted := lo.Filter(k.Demand.Workloads, func(w *Workload, _ int) bool { return w.Pods > 0 })
 	if len(counted) != 1 {
 		return fmt.Sprintf("keep the workloads to %s, or %s", size, raise)
 	}
@@ -88,12 +90,7 @@ func (pr *probe) scarcity() string {
 }
 
 func elsewhere(alternatives []plan.Alternative) string {
-	var regions []string
-	for _, a := range alternatives {
-		if a.Kind == plan.OtherRegion && !slices.Contains(regions, a.Region) {
-			regions = append(regions, a.Region)
-		}
-	}
+	regions := lo.Uniq(lo.FilterMap(alternatives, func(a plan.Alternative, _ int) (string, bool) { return a.Region, a.Kind == plan.OtherRegion }))
 	if len(regions) == 0 {
 		return "consider another region, or hardware that is easier to get"
 	}

@@ -1,7 +1,7 @@
 package lint
 
 import (
-	"slices"
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
@@ -11,15 +11,11 @@ import (
 // This file has the rules on where a class's nodes go.
 
 func (k *classCheck) locations() {
-	var defaults computeclass.Location
-	if d := k.Spec.PriorityDefaults; d != nil && d.Location != nil {
-		defaults = *d.Location
-		k.location(defaults, k.spec.at("priorityDefaults", "location"))
-	}
+	defaults := lo.FromPtr(lo.FromPtr(k.Spec.PriorityDefaults).Location)
+	k.location(defaults, k.spec.at("priorityDefaults", "location"))
 	for _, p := range k.priorities {
-		var own computeclass.Location
+		own := lo.FromPtr(p.Location)
 		if p.Location != nil {
-			own = *p.Location
 			k.location(own, p.place.at("location"))
 		}
 		zones, types := len(own.Zones)+len(defaults.Zones) > 0, len(own.ZoneTypes)+len(defaults.ZoneTypes) > 0
@@ -41,14 +37,14 @@ func (k *classCheck) locations() {
 
 // location checks only the form of a zone's name, since Google keeps opening zones.
 func (k *classCheck) location(l computeclass.Location, at place) {
-	if i := slices.IndexFunc(l.Zones, func(zone string) bool { return !catalog.IsZone(zone) && !isPlaceholder(zone) }); i >= 0 {
-		k.add(UnknownHardware, Warning, at.at("zones"), "%q is not a zone such as us-central1-a", input.Clip(l.Zones[i]))
+	if zone, ok := lo.Find(l.Zones, func(zone string) bool { return !catalog.IsZone(zone) && !isPlaceholder(zone) }); ok {
+		k.add(UnknownHardware, Warning, at.at("zones"), "%q is not a zone such as us-central1-a", input.Clip(zone))
 	}
 	if len(l.ZoneTypes) > 0 && len(l.Zones) > 0 {
 		k.add(LocationConflict, Error, at.at("zoneTypes"), "GKE refuses zones together with zoneTypes; give each a priority of its own")
 	}
 	if len(l.ZoneTypes) > 0 {
-		k.needVersion(k.review.options.GKEVersion, computeclass.SinceZoneTypes, "zoneTypes", at.at("zoneTypes"))
+		k.needVersion(computeclass.SinceZoneTypes, "zoneTypes", at.at("zoneTypes"))
 	}
 }
 

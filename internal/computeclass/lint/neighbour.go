@@ -11,46 +11,43 @@ import (
 func (r *Review) checkNeighbours() []Finding {
 	var findings []Finding
 	limits := tightestGuardrails(r.in.Objects)
-	version := r.options.GKEVersion
+	checks := map[string]func(*notes){
+		"autoscaling.x-k8s.io/CapacityQuota": (*notes).capacityQuota,
+		"workloads.gke.io/WorkloadClass":     func(n *notes) { n.workloadClass(limits) },
+		"storage.k8s.io/StorageClass":        (*notes).dynamicDisks,
+		"/PersistentVolumeClaim":             (*notes).dynamicDisks,
+		"apps/StatefulSet":                   (*notes).dynamicDisks,
+	}
 	for _, o := range r.in.Objects {
-		var check func(*notes)
-		switch o.Group() + "/" + o.Kind {
-		case "autoscaling.x-k8s.io/CapacityQuota":
-			check = func(n *notes) { n.capacityQuota(version) }
-		case "workloads.gke.io/WorkloadClass":
-			check = func(n *notes) { n.workloadClass(limits) }
-		case "storage.k8s.io/StorageClass", "/PersistentVolumeClaim", "apps/StatefulSet":
-			check = func(n *notes) { n.dynamicDisks(version) }
-		default:
-			continue
+		if check := checks[o.Group()+"/"+o.Kind]; check != nil {
+			n := r.newNotes(o, o.Kind+"/"+o.Name)
+			check(n)
+			findings = append(findings, n.findings...)
 		}
-		n := newNotes(o, o.Kind+"/"+o.Name)
-		check(n)
-		findings = append(findings, n.findings...)
 	}
 	return findings
 }
 
-func (n *notes) dynamicDisks(version computeclass.Version) {
+func (n *notes) dynamicDisks() {
 	if disk := n.root.at("parameters", "type"); disk.Text() == firstNodesDisk {
-		n.needVersion(version, computeclass.SinceDynamicDisks, "type: dynamic", disk)
+		n.needVersion(computeclass.SinceDynamicDisks, "type: dynamic", disk)
 	}
 	for _, claim := range append(n.root.at("spec", "volumeClaimTemplates").items(), n.root) {
 		if class := claim.at("spec", "storageClassName"); class.Text() == dynamicClass {
-			n.needVersion(version, computeclass.SinceDynamicDisks, dynamicClass, class)
+			n.needVersion(computeclass.SinceDynamicDisks, dynamicClass, class)
 		}
 	}
 }
 
 func selectorSchema() schema {
 	return object(fields{
-		"matchLabels":      mapOf(text()),
-		"matchExpressions": listOf(object(fields{"key": text(), "operator": text(), "values": listOf(text())}, "key", "operator")),
+		"matchLabels":      mapOf(text),
+		"matchExpressions": listOf(object(fields{"key": text, "operator": text, "values": listOf(text)}, "key", "operator")),
 	})
 }
 
 var capacityQuotaSchema = sync.OnceValue(func() schema {
-	return kubernetesObject(text(), text(), object(fields{
+	return kubernetesObject(text, text, object(fields{
 		"selector": selectorSchema(),
 		"limits":   object(fields{"resources": mapOf(schema{}).upTo(20).checked(wholeQuantities)}, "resources"),
 	}, "limits"))
@@ -65,9 +62,9 @@ func wholeQuantities(n *notes, resources place) {
 	}
 }
 
-func (n *notes) capacityQuota(version computeclass.Version) {
+func (n *notes) capacityQuota() {
 	n.conform(n.root, capacityQuotaSchema())
-	n.needVersion(version, computeclass.SinceCapacityQuota, "CapacityQuota", n.root.at("kind"))
+	n.needVersion(computeclass.SinceCapacityQuota, "CapacityQuota", n.root.at("kind"))
 	refuseType := func(label string, at place) {
 		if label == "node.kubernetes.io/instance-type" || label == "beta.kubernetes.io/instance-type" {
 			n.refuse(CapacityQuotaInstanceType, at,

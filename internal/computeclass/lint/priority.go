@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/input"
@@ -74,11 +76,7 @@ func (r *Review) unknown(what, name string, names func() []string) string {
 func nameInClass(a catalog.Accelerator) string { return cmp.Or(a.TPU.Label, a.Type) }
 
 func acceleratorNames() []string {
-	var names []string
-	for _, a := range catalog.Accelerators() {
-		names = append(names, nameInClass(a))
-	}
-	return names
+	return lo.Map(catalog.Accelerators(), func(a catalog.Accelerator, _ int) string { return nameInClass(a) })
 }
 
 func (p priority) acceleratorField() place {
@@ -110,10 +108,7 @@ func (k *classCheck) impossibleShape(p priority) {
 	} else {
 		relaxed.TPU = &computeclass.TPU{Type: name}
 	}
-	var counts []int
-	for _, m := range k.review.hardwareOf(relaxed).machines {
-		counts = append(counts, m.AcceleratorsPerNode)
-	}
+	counts := lo.Map(k.review.hardwareOf(relaxed).machines, func(m catalog.Machine, _ int) int { return m.AcceleratorsPerNode })
 	switch {
 	case len(counts) > 0:
 		k.add(ImpossibleShape, Error, p.acceleratorField().at("count"), "count is for one node, and a node of %s has %s, not %d",
@@ -133,12 +128,9 @@ func (k *classCheck) acceleratorDetails(p priority) {
 	if proper := nameInClass(p.machines[0].Accelerator()); name != proper {
 		k.add(UnknownHardware, Warning, p.acceleratorField().at("type"), "GKE knows %q as %s", input.Clip(name), proper)
 	}
-	if p.TPU == nil || p.TPU.Topology == "" || isPlaceholder(p.TPU.Topology) {
-		return
-	}
-	if !slices.Contains(p.topologies, p.TPU.Topology) {
+	if topology := lo.FromPtr(p.TPU).Topology; topology != "" && !isPlaceholder(topology) && !slices.Contains(p.topologies, topology) {
 		k.add(ImpossibleShape, Warning, p.place.at("tpu", "topology"), "the catalog has no %s slice of %s hosts",
-			input.Clip(p.TPU.Topology), catalog.Either(p.machines, func(m catalog.Machine) string { return m.MachineType }))
+			input.Clip(topology), catalog.Either(p.machines, func(m catalog.Machine) string { return m.MachineType }))
 	}
 }
 

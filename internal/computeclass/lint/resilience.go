@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/input"
@@ -70,7 +72,7 @@ func (k *classCheck) fallbacks() {
 		return
 	}
 	if family, sole := k.soleFamily(); sole {
-		k.add(NoFallback, Warning, k.spec.at("priorities"),
+		k.add(NoFallback, Warning, k.list,
 			"every priority is in the %s family, so one stockout leaves pods Pending; %s", input.Clip(family), k.priorities[0].alternatives()).Aspect = OneFamily
 	}
 	first := k.Spec.Zones(k.priorities[0].Priority)
@@ -112,23 +114,23 @@ func (k *classCheck) floor() {
 		k.floorHoldsPods()
 		return
 	}
-	last, list := k.priorities[len(k.priorities)-1], k.spec.at("priorities")
+	last := k.priorities[len(k.priorities)-1]
 	advice := "end the list with an On-Demand priority (spot: false)"
 	if !last.offers(catalog.OnDemand) {
 		advice = last.title() + " is not sold On-Demand, so add a Flex-Start priority or a reservation"
 	}
 	if k.some(priority.IsSpot) {
-		k.add(NoOnDemandFloor, Warning, list, "when Spot runs out there is no On-Demand floor, and pods stay Pending; %s", advice)
+		k.add(NoOnDemandFloor, Warning, k.list, "when Spot runs out there is no On-Demand floor, and pods stay Pending; %s", advice)
 	} else {
-		k.add(NoOnDemandFloor, Info, list, "there is no On-Demand floor, so pods wait when the reservation is full or Flex-Start queues; unless that is meant, %s", advice)
+		k.add(NoOnDemandFloor, Info, k.list, "there is no On-Demand floor, so pods wait when the reservation is full or Flex-Start queues; unless that is meant, %s", advice)
 	}
 }
 
 // floorHoldsPods finds a pod that fits Spot priorities, and is too large for the floor.
 func (k *classCheck) floorHoldsPods() {
 	for _, w := range k.Demand.largest {
-		if k.some(func(p priority) bool { return p.IsSpot() && p.holding(w.floor) != nil }) && !k.some(func(p priority) bool { return p.isFloor() && p.mayHold(w) }) {
-			k.add(NoOnDemandFloor, Warning, k.spec.at("priorities"),
+		if k.some(func(p priority) bool { return p.IsSpot() && len(p.holding(w.floor)) > 0 }) && !k.some(func(p priority) bool { return p.isFloor() && p.mayHold(w) }) {
+			k.add(NoOnDemandFloor, Warning, k.list,
 				"no On-Demand priority can hold a pod of %s, so it stays Pending when Spot runs out; add one with %s", w.Name, describeFloor(w.floor))
 			return
 		}
@@ -148,15 +150,21 @@ func (p priority) smallestVCPUs() int {
 	return p.MinCores
 }
 
+// needsLargeNode reports whether a pod fits no common machine of catalog.LargeNodeVCPUs.
+func (w *Workload) needsLargeNode() bool {
+	const highmemGBPerVCPU = 8
+	return w.floor.VCPUs > catalog.LargeNodeVCPUs || w.floor.MemoryGB > highmemGBPerVCPU*catalog.LargeNodeVCPUs
+}
+
 func (k *classCheck) largeShapes() {
-	cpu := slices.DeleteFunc(slices.Clone(k.priorities), func(p priority) bool { return p.accelerated || p.usesPools() })
+	cpu := lo.Reject(k.priorities, func(p priority, _ int) bool { return p.accelerated || p.usesPools() })
 	if len(cpu) == 0 || slices.ContainsFunc(cpu, func(p priority) bool { return p.smallestVCPUs() <= catalog.LargeNodeVCPUs }) {
 		return
 	}
 	severity, advice := Warning, "add priorities of at most 32 vCPUs if each pod fits one; otherwise vary the family and the zone"
 	if len(k.Demand.Workloads) > 0 {
 		advice = "the pods fit smaller nodes, so add priorities of at most 32 vCPUs"
-		if w := k.Demand.needingLargeNodes(); w != nil {
+		if w, ok := lo.Find(k.Demand.largest, (*Workload).needsLargeNode); ok {
 			advice = "a pod of " + w.Name + " needs a node this large, so keep the size and vary the family and the zone"
 			if _, sole := k.soleFamily(); !sole {
 				severity = Info

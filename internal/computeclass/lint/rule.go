@@ -1,6 +1,8 @@
 package lint
 
-import "slices"
+import (
+	"slices"
+)
 
 // Rule is the name of a check. docs/rules.md has an entry for each.
 type Rule string
@@ -65,11 +67,3 @@ func Rules() []Rule { return slices.Clone(defined) }
 
 // Summary says in one line what the rule finds. It is "" for no rule.
 func (r Rule) Summary() string { return summaries[r] }
-
-func ruleNames() []string {
-	var names []string
-	for _, rule := range defined {
-		names = append(names, string(rule))
-	}
-	return names
-}

@@ -5,16 +5,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // SARIF returns the result as a SARIF 2.1.0 log, ready to be written as JSON.
 // Silenced findings are in it as suppressed results.
 func (r Result) SARIF() map[string]any {
 	type node = map[string]any
-	var rules []node
-	for _, rule := range Rules() {
-		rules = append(rules, node{"id": rule, "shortDescription": node{"text": rule.Summary()}})
-	}
+	rules := lo.Map(defined, func(rule Rule, _ int) node { return node{"id": rule, "shortDescription": node{"text": rule.Summary()}} })
 	levels := map[Severity]string{Error: "error", Warning: "warning", Info: "note"}
 	// SARIF reads braces in a message as placeholders, and brackets as links.
 	escape := strings.NewReplacer("{", "{{", "}", "}}", "](", `\](`)

@@ -23,7 +23,7 @@ type schema struct {
 	required []string
 	// each is the schema of a list's items, or of the values of a map with free keys.
 	each *schema
-	// least and most bound a number, or the length of anything else.
+	// least and most bound a number, or the length of anything else. A most of 0 is no bound.
 	least, most float64
 	choices     []string
 	// valid tests a string, and wanted says in words what passes.
@@ -35,43 +35,29 @@ type schema struct {
 
 type fields map[string]schema
 
-func typed(of kubefile.Type) schema { return schema{of: of, least: math.Inf(-1), most: math.Inf(1)} }
+var (
+	text    = schema{of: kubefile.String}
+	boolean = schema{of: kubefile.Bool}
+	integer = atLeast(math.MinInt64)
+)
 
-func text() schema    { return typed(kubefile.String) }
-func boolean() schema { return typed(kubefile.Bool) }
-func integer() schema { return typed(kubefile.Number).within(math.MinInt64, math.MaxInt64) }
-
-func between(least, most float64) schema { return integer().within(least, most) }
-func atLeast(least float64) schema       { return integer().within(least, math.MaxInt64) }
-
-func oneOf(choices ...string) schema { return text().among(choices...) }
+func between(least, most float64) schema { return schema{of: kubefile.Number}.within(least, most) }
+func atLeast(least float64) schema       { return between(least, math.MaxInt64) }
+func int32From(least float64) schema     { return between(least, math.MaxInt32) }
+func oneOf(choices ...string) schema     { return text.among(choices...) }
+func listOf(item schema) schema          { return schema{of: kubefile.List, each: &item} }
+func mapOf(value schema) schema          { return schema{of: kubefile.Map, each: &value} }
 
 func matching(pattern, wanted string) schema {
 	return passing(regexp.MustCompile(pattern).MatchString, wanted)
 }
 
 func passing(valid func(string) bool, wanted string) schema {
-	s := text()
-	s.valid, s.wanted = valid, wanted
-	return s
+	return schema{of: kubefile.String, valid: valid, wanted: wanted}
 }
 
 func object(f fields, required ...string) schema {
-	s := typed(kubefile.Map)
-	s.fields, s.required = f, required
-	return s
-}
-
-func listOf(item schema) schema {
-	s := typed(kubefile.List)
-	s.each = &item
-	return s
-}
-
-func mapOf(value schema) schema {
-	s := typed(kubefile.Map)
-	s.each = &value
-	return s
+	return schema{of: kubefile.Map, fields: f, required: required}
 }
 
 func (s schema) within(least, most float64) schema { s.least, s.most = least, most; return s }
@@ -112,7 +98,7 @@ func (n *notes) conform(v place, s schema) bool {
 	case kubefile.Number:
 		n.conformText(v, s, strconv.FormatFloat(size, 'f', -1, 64))
 	}
-	if size < s.least || size > s.most {
+	if size < s.least || s.most != 0 && size > s.most {
 		n.refuse(InvalidValue, v, "want %s, got %s", s.bounds(), input.Clip(strconv.FormatFloat(size, 'f', -1, 64)))
 	}
 	if sound && s.check != nil {
@@ -194,9 +180,9 @@ func (s schema) bounds() string {
 	switch {
 	case s.most >= math.MaxInt64 && s.least <= math.MinInt64:
 		return "a number of at most 64 bits"
-	case s.most >= math.MaxInt64:
+	case s.most >= math.MaxInt64 || s.most == 0:
 		return "at least " + count(s.least)
-	case s.least <= math.MinInt64:
+	case s.least == 0 && s.of != kubefile.Number:
 		return "at most " + count(s.most)
 	}
 	return fmt.Sprintf("%d to %s", int(s.least), count(s.most))

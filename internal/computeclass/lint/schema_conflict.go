@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/input"
@@ -21,8 +23,8 @@ func (n *notes) conflictIf(broken bool, at place, format string, args ...any) {
 
 func onlyOne(keys ...string) func(*notes, place) {
 	return func(n *notes, v place) {
-		set := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !v.has(key) })
-		n.conflictIf(len(set) > 1, v, "set only one of %s", catalog.Either(keys, strings.Clone))
+		set := lo.CountBy(keys, func(key string) bool { return v.has(key) })
+		n.conflictIf(set > 1, v, "set only one of %s", catalog.Either(keys, strings.Clone))
 	}
 }
 
@@ -58,7 +60,7 @@ func (k *classCheck) crossFields() {
 	for _, p := range k.priorities {
 		k.priorityConflicts(p)
 	}
-	if defaults := k.Spec.PriorityDefaults; defaults != nil && defaults.NodeSystemConfig != nil {
+	if lo.FromPtr(k.Spec.PriorityDefaults).NodeSystemConfig != nil {
 		grace := shutdownGrace(k.spec.at("priorityDefaults"))
 		k.conflictIf(grace.Exists() && !k.every(priority.IsSpot), grace, "as a default, shutdownGracePeriodSeconds needs every priority to be Spot")
 	}
@@ -106,10 +108,8 @@ func (k *classCheck) priorityConflicts(p priority) {
 
 	const exact = "needs a machineType, a gpu, a tpu or a specific reservation"
 	isExact := has("machineType") || has("gpu") || has("tpu") || p.Affinity() == computeclass.AffinitySpecific
-	refuseIf("minimumCapacity", !isExact && p.MinimumCapacity != nil && p.MinimumCapacity.TargetNodeCount != nil, exact)
-	if floor := k.Spec.MinimumCapacity; !isExact && floor != nil && floor.TargetNodeCount != nil {
-		k.refuse(FieldConflict, p.place, "under the class's minimumCapacity, every priority %s", exact)
-	}
+	refuseIf("minimumCapacity", !isExact && lo.FromPtr(p.MinimumCapacity).TargetNodeCount != nil, exact)
+	k.conflictIf(!isExact && lo.FromPtr(k.Spec.MinimumCapacity).TargetNodeCount != nil, p.place, "under the class's minimumCapacity, every priority %s", exact)
 	if p.NodeSystemConfig != nil && !p.IsSpot() {
 		grace := shutdownGrace(p.place)
 		k.conflictIf(grace.Exists(), grace, "shutdownGracePeriodSeconds is only for Spot priorities")

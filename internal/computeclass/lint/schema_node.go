@@ -1,11 +1,12 @@
 package lint
 
-import "math"
+import (
+	"math"
 
-// nodeSystemSchema covers the settings of a node's kubelet and kernel.
-func nodeSystemSchema() schema {
-	return object(fields{"kubeletConfig": kubeletSchema(), "linuxNodeConfig": linuxSchema()})
-}
+	"github.com/samber/lo"
+)
+
+// This file has the settings of a node's kubelet and kernel.
 
 func kubeletSchema() schema {
 	const decimal = `\d+(\.\d+)?`
@@ -16,15 +17,15 @@ func kubeletSchema() schema {
 	}
 	return object(fields{
 		"cpuManagerPolicy":  oneOf("none", "static"),
-		"cpuCfsQuota":       boolean(),
+		"cpuCfsQuota":       boolean,
 		"cpuCfsQuotaPeriod": matching(`^[1-9]\d*m?s$`, "a period such as 100ms"),
 		"memoryManager":     object(fields{"policy": oneOf("None", "Static")}),
 		"topologyManager": object(fields{
 			"policy": oneOf("none", "best-effort", "restricted", "single-numa-node"), "scope": oneOf("container", "pod"),
 		}),
-		"reservedResourcesConfig": object(same(integer(), "cpuReservedMillicore", "memoryReservedMib")),
+		"reservedResourcesConfig": object(same(integer, "cpuReservedMillicore", "memoryReservedMib")),
 		"podPidsLimit":            between(1024, 1<<22),
-		"singleProcessOOMKill":    boolean(),
+		"singleProcessOOMKill":    boolean,
 		"crashLoopBackOff":        object(fields{"maxContainerRestartPeriod": duration}),
 		"allowedUnsafeSysctls": listOf(
 			matching(`^([a-z\d]([a-z\d_-]*[a-z\d])?[./])*([a-z\d][a-z\d_-]*)?[a-z\d*]$`, "a sysctl, or a pattern such as net.*").upTo(253),
@@ -46,31 +47,28 @@ func kubeletSchema() schema {
 		"evictionMinimumReclaim":           object(signals(percent)),
 		"evictionMaxPodGracePeriodSeconds": between(0, 300),
 
-		"shutdownGracePeriodSeconds":             integer().among("0", "30", "120"),
+		"shutdownGracePeriodSeconds":             integer.among("0", "30", "120"),
 		"shutdownGracePeriodCriticalPodsSeconds": between(0, 120),
 	}).checked(kubeletOrder)
 }
 
 func linuxSchema() schema {
 	prefixed := func(prefix string, choices ...string) schema {
-		for i := range choices {
-			choices[i] = prefix + choices[i]
-		}
-		return oneOf(choices...)
+		return oneOf(lo.Map(choices, func(choice string, _ int) string { return prefix + choice })...)
 	}
-	resolver := listOf(object(fields{"key": text().notEmpty(), "value": listOf(text()).upTo(256)}, "key"))
+	resolver := listOf(object(fields{"key": text.notEmpty(), "value": listOf(text).upTo(256)}, "key"))
 	swapSize := func(mostPercent float64) schema {
 		return object(fields{"swapSizeGib": atLeast(1), "swapSizePercent": between(1, mostPercent)}).checked(onlyOne("swapSizeGib", "swapSizePercent"))
 	}
 	return object(fields{
 		"sysctls":                          sysctlsSchema(),
-		"timeZone":                         text().upTo(256),
-		"accurateTimeConfig":               object(fields{"enablePtpKvmTimeSync": boolean()}),
-		"additionalEtcHosts":               listOf(object(same(text().notEmpty(), "host", "ip"), "host", "ip")),
+		"timeZone":                         text.upTo(256),
+		"accurateTimeConfig":               object(fields{"enablePtpKvmTimeSync": boolean}),
+		"additionalEtcHosts":               listOf(object(same(text.notEmpty(), "host", "ip"), "host", "ip")),
 		"additionalEtcResolvConf":          resolver,
 		"additionalEtcSystemdResolvedConf": resolver,
 		"customNodeInit": object(fields{"initScript": object(fields{
-			"gcsUri": text().upTo(1024), "gcsGeneration": integer(), "gcpSecretManagerSecretUri": text().upTo(256), "args": listOf(text().within(1, 512)).upTo(50),
+			"gcsUri": text.upTo(1024), "gcsGeneration": integer, "gcpSecretManagerSecretUri": text.upTo(256), "args": listOf(text.within(1, 512)).upTo(50),
 		})}),
 		"diskIoScheduler":            object(same(oneOf("mq-deadline", "bfq", "kyber", "none"), "nodeSystemIoScheduler", "nodeAttachedDiskIoScheduler")),
 		"hugepageConfig":             object(same(atLeast(1), "hugepage_size2m", "hugepage_size1g")),
@@ -80,11 +78,11 @@ func linuxSchema() schema {
 			"kernelCommandlineOverrides": object(fields{
 				"initOnAlloc": prefixed("INIT_ON_ALLOC_", "OFF", "UNSPECIFIED"), "specRstackOverflow": prefixed("SPEC_RSTACK_OVERFLOW_", "OFF", "UNSPECIFIED"),
 			}),
-			"lruGen": object(fields{"enabled": boolean(), "minTtlMs": int32From(math.MinInt32)}),
+			"lruGen": object(fields{"enabled": boolean, "minTtlMs": int32From(math.MinInt32)}),
 		}),
 		"nodeVfioConfig": object(fields{"dmaEntryLimit": between(65535, 1<<22)}),
 		"swapConfig": object(fields{
-			"enabled": boolean(), "encryptionConfig": object(fields{"disabled": boolean()}),
+			"enabled": boolean, "encryptionConfig": object(fields{"disabled": boolean}),
 			"bootDiskProfile": swapSize(50), "ephemeralLocalSsdProfile": swapSize(80), "dedicatedLocalSsdProfile": object(fields{"diskCount": atLeast(1)}),
 		}).checked(onlyOne("bootDiskProfile", "ephemeralLocalSsdProfile", "dedicatedLocalSsdProfile")),
 	})
@@ -92,7 +90,7 @@ func linuxSchema() schema {
 
 func sysctlsSchema() schema {
 	digits := matching(`^\d{1,20}$`, "a string of up to 20 digits")
-	sysctls := fields{
+	return object(fields{
 		"kernel.core_pattern":             matching(`^/[\w/.%-]+$`, "an absolute path").upTo(128),
 		"net.ipv4.tcp_congestion_control": matching(`^\w{1,10}$`, "an algorithm such as bbr"),
 
@@ -116,13 +114,12 @@ func sysctlsSchema() schema {
 		"vm.dirty_expire_centisecs": between(0, 6000), "vm.dirty_writeback_centisecs": between(0, 1000),
 		"vm.max_map_count": int32From(1 << 16), "vm.min_free_kbytes": between(67584, 1<<20),
 		"vm.swappiness": between(0, 200), "vm.watermark_scale_factor": between(10, 3000),
-	}
-	for _, alike := range []fields{
-		same(boolean(), "kernel.dmesg_restrict", "kernel.softlockup_panic", "net.netfilter.nf_conntrack_acct",
+	}.and(
+		same(boolean, "kernel.dmesg_restrict", "kernel.softlockup_panic", "net.netfilter.nf_conntrack_acct",
 			"net.ipv6.conf.all.disable_ipv6", "net.ipv6.conf.default.disable_ipv6", "net.ipv6.conf.default.forwarding"),
 		same(between(0, 2), "kernel.kptr_restrict", "net.ipv4.tcp_ecn", "net.ipv4.tcp_mtu_probing", "net.ipv4.tcp_tw_reuse", "vm.overcommit_memory"),
 		same(digits, "kernel.shmall", "kernel.shmmax"),
-		same(text(), "net.ipv4.tcp_rmem", "net.ipv4.tcp_wmem"),
+		same(text, "net.ipv4.tcp_rmem", "net.ipv4.tcp_wmem"),
 		same(between(1<<13, 1<<20), "fs.inotify.max_user_instances", "fs.inotify.max_user_watches"),
 		same(int32From(0), "net.core.busy_poll", "net.core.busy_read"),
 		same(int32From(1), "net.core.netdev_max_backlog", "net.core.optmem_max"),
@@ -131,8 +128,5 @@ func sysctlsSchema() schema {
 		same(between(0, 1<<36), "vm.dirty_bytes", "vm.dirty_background_bytes"),
 		same(between(1, 100), "vm.dirty_ratio", "vm.dirty_background_ratio"),
 		same(between(0, 100), "vm.overcommit_ratio", "vm.vfs_cache_pressure"),
-	} {
-		sysctls.and(alike)
-	}
-	return object(sysctls)
+	))
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/input"
@@ -162,9 +164,9 @@ func (k *classCheck) attachable(p priority, v volume) {
 		k.add(rule, errorIf(v.doubt == ""), p.hardwareField(), "%s cannot attach %s, which %s uses%s; use a family that can%s",
 			p.title(), v.disk, v.owner, aside(v.doubt), otherwise)
 	case p.attaching[v.disk] < len(p.machines):
-		i := slices.IndexFunc(p.machines, func(m catalog.Machine) bool { return m.Attaches(v.disk) })
+		smallest, _ := lo.Find(p.machines, func(m catalog.Machine) bool { return m.Attaches(v.disk) })
 		k.add(rule, Warning, p.hardwareField(), "only some %s machines can attach %s, which %s uses%s; narrow the priority to those, of which the smallest is %s",
-			p.title(), v.disk, v.owner, aside(v.doubt), p.machines[i].MachineType)
+			p.title(), v.disk, v.owner, aside(v.doubt), smallest.MachineType)
 	}
 }
 

@@ -20,18 +20,18 @@ var weekdays = []string{"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", 
 
 var workloadClassSchema = sync.OnceValue(func() schema {
 	clock := matching(`^([01]?\d|2[0-3]):[0-5]\d$`, "a time from 00:00 to 23:59")
-	return kubernetesObject(text(), text(), object(fields{
+	return kubernetesObject(text, text, object(fields{
 		"podSelector": selectorSchema(),
 		"disruptionPolicy": object(same(int32From(0), "maxNonDisruptionDurationDays", "minInitialRunDurationDays", "graceTerminationDuration").and(fields{
-			"emergencyOverride": boolean(),
+			"emergencyOverride": boolean,
 			"allowedDisruptionWindows": listOf(object(fields{
-				"name": text(), "startTime": clock, "endTime": clock,
+				"name": text, "startTime": clock, "endTime": clock,
 				// The API server takes any word, and the controller only these.
 				"daysOfWeek": listOf(oneOf(weekdays...)),
 				"timeZone":   matching(`^[A-Za-z_]+/[A-Za-z_]+$`, "a zone of two parts such as Etc/UTC or Europe/Paris"),
 			})),
 			"allowedDisruptionsOutsideOfWindow": listOf(object(fields{
-				"kind": oneOf("User", "Group", "ServiceAccount"), "name": text().within(1, 253),
+				"kind": oneOf("User", "Group", "ServiceAccount"), "name": text.within(1, 253),
 				"namespace": matching(`^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$`, "the name of a namespace"),
 			}, "kind", "name")),
 		})),
