@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"maps"
+	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -98,7 +99,7 @@ func (b *builder) resourceGroup(flavor string, job *workload.Workload) fields {
 	for _, g := range job.Groups {
 		maps.Copy(covered, workload.Resources(&g.Template.Spec))
 	}
-	names := workload.ResourceNames(covered)
+	names := slices.Sorted(maps.Keys(covered))
 	quotas := make([]fields, len(names))
 	for i, name := range names {
 		quotas[i] = fields{"name": name, "nominalQuota": unlimited}

@@ -4,6 +4,7 @@ package textfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"unicode/utf8"
@@ -16,38 +17,27 @@ import (
 // Mark is the byte-order mark as UTF-8 has it.
 const Mark = "\ufeff"
 
-// Error says why a file is not text.
-type Error struct {
-	// Line is 0 when no one line is at fault.
-	Line    int
-	Message string
-}
-
-func (e *Error) Error() string { return e.Message }
-
 // UTF8 returns a file's text without its mark, and checks nothing.
 func UTF8(data []byte) []byte {
-	if _, marked := encodingOf(data); !marked {
+	if encodingOf(data) == nil {
 		return data // The library would copy it, and a saved cluster can be a gigabyte.
 	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Bad UTF-16 becomes U+FFFD.
 	return text
 }
 
-// Decode is UTF8 that refuses what is not text.
-func Decode(data []byte) ([]byte, *Error) {
-	text := UTF8(data)
+// Decode is UTF8 that refuses what is not text, and gives the line at fault or 0.
+func Decode(data []byte) (text []byte, line int, err error) {
+	text = UTF8(data)
 	if !bytes.Equal(Encode(text, data), data) {
-		return nil, &Error{Message: "the file starts as UTF-16 but is cut short or damaged"}
+		return nil, 0, errors.New("the file starts as UTF-16 but is cut short or damaged")
 	}
 	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		at := bytes.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
-		return nil, &Error{
-			Line:    1 + bytes.Count(text[:at], []byte("\n")),
-			Message: "the file is not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8",
-		}
+		line = 1 + bytes.Count(text[:at], []byte("\n"))
+		return nil, line, errors.New("the file is not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8")
 	}
-	return text, nil
+	return text, 0, nil
 }
 
 // Read returns the text of a file.
@@ -56,9 +46,9 @@ func Read(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, notText := Decode(data)
-	if notText != nil {
-		return "", fmt.Errorf("%s: %w", name, notText)
+	text, _, err := Decode(data)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
 	}
 	return string(text), nil
 }
@@ -69,19 +59,20 @@ var encodings = map[string]encoding.Encoding{
 	"\xfe\xff": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 }
 
-func encodingOf(data []byte) (e encoding.Encoding, marked bool) {
+// encodingOf is nil for a file with no mark.
+func encodingOf(data []byte) encoding.Encoding {
 	for mark, e := range encodings {
 		if bytes.HasPrefix(data, []byte(mark)) {
-			return e, true
+			return e
 		}
 	}
-	return nil, false
+	return nil
 }
 
 // Encode returns text with the mark and the encoding of a file that starts as like does.
 func Encode(text, like []byte) []byte {
-	e, marked := encodingOf(like)
-	if !marked {
+	e := encodingOf(like)
+	if e == nil {
 		return text
 	}
 	data, _ := e.NewEncoder().Bytes(append([]byte(Mark), text...)) // Each can hold every character.

@@ -1,120 +1,163 @@
 package yamldoc
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-viper/mapstructure/v2"
 	"go.yaml.in/yaml/v3"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/textfile"
 )
 
-// maxFaults keeps the answer to a document full of junk short.
-const maxFaults = 50
+const (
+	// MaxBytes bounds a request, as a file or as an HTTP body.
+	MaxBytes = 1 << 20
+	// MaxBodyValues bounds the fields and list items of a request or a form that a server reads.
+	MaxBodyValues = 100_000
+	// maxFaults keeps the answer to a document full of junk short.
+	maxFaults = 50
+)
 
-// place is a node with the path by which a fault names it.
-type place struct {
-	node *yaml.Node
-	path string
+// RequestLimits are for a request and for the workload in it.
+var RequestLimits = Limits{Bytes: MaxBytes, Depth: 64, AliasBytes: 4 << 20, Strict: true}
+
+// Decode reads one YAML or JSON document into the struct that target points
+// to, by its json tags, in any letter case. Unlike json.Unmarshal it goes on
+// past a fault: every field that can be read is set, and every other is named.
+//
+// A value is read from its text as the field's type needs, so the name 1.10 and
+// the project 0123 stay as they are. A json.RawMessage gets what kubectl would read.
+func Decode(data []byte, target any) input.Faults {
+	r := Reader{Limits: RequestLimits}
+	return r.Decode(data, target)
 }
 
-// decoder opens places for mapstructure, which fills the target. It keeps the
-// faults itself, because mapstructure drops a whole entry for one bad field.
-type decoder struct{ faults input.Faults }
-
-func decode(root *yaml.Node, result any) input.Faults {
+// Decode is the function Decode, within the reader's limits.
+func (r *Reader) Decode(data []byte, target any) input.Faults {
+	if len(data) > r.Bytes {
+		return input.Bad("", "the document is larger than the limit of %d bytes", r.Bytes)
+	}
+	text, line, notText := textfile.Decode(data)
+	if notText != nil {
+		return input.Bad("", "%s", AtLine(line, notText.Error()))
+	}
+	documents, err := r.Read(asYAML(text), 1)
+	switch {
+	case err != nil && err.Syntax:
+		return input.Bad("", "not valid YAML or JSON: %s", AtLine(err.Line, err.Message))
+	case err != nil:
+		return input.Bad("", "%s", AtLine(err.Line, err.Message))
+	case len(documents) == 0:
+		return input.Bad("", "the document is empty")
+	case len(documents) > 1:
+		return input.Bad("", "there are %d documents; give one", len(documents))
+	}
 	var d decoder
-	filler, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{Result: result, TagName: "json", Squash: true, DecodeHook: d.hook})
-	if err == nil {
-		err = filler.Decode(place{node: root})
-	}
-	if err != nil {
-		return input.Bad("", "%v", err)
-	}
+	d.fill(reflect.ValueOf(target), documents[0].root, "")
 	slices.SortStableFunc(d.faults, func(a, b input.Fault) int { return strings.Compare(a.Path, b.Path) })
 	return d.faults
 }
 
-// hook returns what to put in a field, or nil to leave it as it is.
-func (d *decoder) hook(from, to reflect.Value) (any, error) {
-	at, isPlace := from.Interface().(place)
-	if !isPlace {
-		return from.Interface(), nil // The key of a map.
+// AtLine words a message for someone who gave one file. Line 0 is left out.
+func AtLine(line int, message string) string {
+	if line == 0 {
+		return message
 	}
-	at.node = target(at.node)
-	value, err := d.open(at, to)
-	if err != nil {
-		d.faults.Add(at.path, "%v", err)
-		value = nil
-	}
-	return value, nil
+	return fmt.Sprintf("line %d: %s", line, message)
 }
 
-//nolint:nilnil // Null is a value.
-func (d *decoder) open(at place, to reflect.Value) (any, error) {
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// asYAML respells the two things in JSON that are not YAML: some escapes, such
+// as surrogate pairs, and tabs outside the outermost brackets.
+func asYAML(text []byte) []byte {
+	if !json.Valid(text) {
+		return text
+	}
+	return jsonString.ReplaceAllFunc(bytes.TrimSpace(text), func(quoted []byte) []byte {
+		var value string
+		_ = json.Unmarshal(quoted, &value) // The document is valid.
+		return strconv.AppendQuoteToASCII(nil, value)
+	})
+}
+
+type decoder struct{ faults input.Faults }
+
+// fill sets a value from a node, which faults name by its path. Null leaves it as it is.
+func (d *decoder) fill(to reflect.Value, n *yaml.Node, path string) {
+	n = target(n)
+	var err error
 	switch kind := to.Kind(); {
-	case isNull(at.node) || len(d.faults) >= maxFaults:
-		return nil, nil
+	case isNull(n) || len(d.faults) >= maxFaults:
 	case kind == reflect.Pointer:
-		return at, nil // The hook is called again for what it points to.
+		if to.IsNil() {
+			to.Set(reflect.New(to.Type().Elem()))
+		}
+		d.fill(to.Elem(), n, path)
 	case readsItself(to):
-		return nil, readInto(to.Addr().Interface(), at.node)
+		err = readInto(to.Addr().Interface(), n)
 	case kind == reflect.Slice:
-		list := []place{}
-		for i, item := range items(at.node) {
-			list = append(list, place{item, fmt.Sprintf("%s[%d]", at.path, i)})
+		list := items(n)
+		to.Set(reflect.MakeSlice(to.Type(), len(list), len(list)))
+		for i, item := range list {
+			d.fill(to.Index(i), item, fmt.Sprintf("%s[%d]", path, i))
 		}
-		return list, nil
-	case kind == reflect.Struct && at.node.Kind == yaml.MappingNode:
-		return d.fields(at, fieldNames(to.Type())), nil
-	case kind == reflect.Struct:
-		return nil, unwanted("an object with fields", at.node)
-	case kind == reflect.Map && at.node.Kind == yaml.MappingNode:
-		entries := map[string]place{}
-		for key, value := range pairs(merged(at.node)) {
-			entries[strings.TrimSpace(keyText(key))] = place{value, join(at.path, keyText(key))}
+	case kind == reflect.Struct && n.Kind == yaml.MappingNode:
+		d.fillStruct(to, n, path)
+	case kind == reflect.Map && n.Kind == yaml.MappingNode:
+		if to.IsNil() {
+			to.Set(reflect.MakeMap(to.Type()))
 		}
-		return entries, nil
-	case kind == reflect.Map:
-		return nil, unwanted("an object", at.node)
+		for key, value := range pairs(merged(n)) {
+			entry := reflect.New(to.Type().Elem()).Elem()
+			d.fill(entry, value, join(path, keyText(key)))
+			to.SetMapIndex(reflect.ValueOf(strings.TrimSpace(keyText(key))).Convert(to.Type().Key()), entry)
+		}
+	default:
+		err = setScalar(to, n)
 	}
-	return scalar(at.node, to)
+	if err != nil {
+		d.faults.Add(path, "%v", err)
+	}
 }
 
-// fields returns a mapping's values under the names that a struct has for them.
-func (d *decoder) fields(at place, names []string) map[string]place {
-	fields := map[string]place{}
-	for keyNode, value := range pairs(merged(at.node)) {
+func (d *decoder) fillStruct(to reflect.Value, mapping *yaml.Node, path string) {
+	var names []string
+	var indexes [][]int
+	for _, field := range reflect.VisibleFields(to.Type()) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
+			names, indexes = append(names, name), append(indexes, field.Index)
+		}
+	}
+	given := make([]*yaml.Node, len(names))
+	for keyNode, value := range pairs(merged(mapping)) {
 		key := keyText(keyNode)
 		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(key)) })
 		switch {
 		case len(d.faults) >= maxFaults:
-			return fields
+			return
 		case len(names) == 0:
-			d.faults.Add(join(at.path, key), "unknown field; this object has none")
+			d.faults.Add(join(path, key), "unknown field; this object has none")
 		case i < 0:
-			d.faults.Add(join(at.path, key), "%s", input.Unknown("field", key, names))
-		case fields[names[i]].node != nil:
-			d.faults.Add(join(at.path, names[i]), "given twice, in different letter case")
+			d.faults.Add(join(path, key), "%s", input.Unknown("field", key, names))
+		case given[i] != nil:
+			d.faults.Add(join(path, names[i]), "given twice, in different letter case")
 		default:
-			fields[names[i]] = place{value, join(at.path, names[i])}
+			given[i] = value
 		}
 	}
-	return fields
-}
-
-func fieldNames(t reflect.Type) []string {
-	var names []string
-	for _, field := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-			names = append(names, name)
+	for i, value := range given {
+		if value != nil {
+			d.fill(to.FieldByIndex(indexes[i]), value, join(path, names[i]))
 		}
 	}
-	return names
 }
 
 // join adds a key to a path, in quotes if it could not be printed as it is.

@@ -106,6 +106,15 @@ func TestOneBadFieldLosesNoEntryOfAMap(t *testing.T) {
 	}
 }
 
+func TestDecodeLaysADocumentOverWhatIsThere(t *testing.T) {
+	got := settings{Name: "a", Score: 1, Wait: time.Hour, Zones: []string{"a", "b"}, ByName: map[string]Inner{"a": {}}}
+	faults := yamldoc.Decode([]byte("{score: ~, wait: 0, zones: c, byName: {b: {}}}"), &got)
+	want := settings{Name: "a", Score: 1, Zones: []string{"c"}, ByName: map[string]Inner{"a": {}, "b": {}}}
+	if diff := cmp.Diff(want, got); faults != nil || diff != "" {
+		t.Error(faults, diff)
+	}
+}
+
 func TestDecodeWantsOneObject(t *testing.T) {
 	for text, want := range map[string]string{"# nothing": "is empty", "a: 1\n---\nb: 2": "2 documents", "[1]": "want an object", "a: [": "not valid"} {
 		if faults := yamldoc.Decode([]byte(text), new(settings)); !faults.Unreadable() || !strings.Contains(faults.Error(), want) {

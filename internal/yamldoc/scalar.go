@@ -32,6 +32,7 @@ func readInto(pointer any, n *yaml.Node) (err error) {
 	text := strings.TrimSpace(n.Value)
 	switch to := pointer.(type) {
 	case *time.Duration:
+		*to = 0
 		if text != "0" {
 			*to, err = times.ParseDuration(text)
 		}
@@ -75,40 +76,36 @@ func Quantity(text string) (resource.Quantity, error) {
 	return resource.Quantity{}, fmt.Errorf("cannot read %q as a quantity; write it as Kubernetes does, such as 8, 500m or 64Gi", input.Clip(text))
 }
 
-// scalar goes by the text of a value, so that quotes make no difference.
-// Mapstructure's own conversions would read 010 as 8, and 1.5 as 1.
-func scalar(n *yaml.Node, to reflect.Value) (any, error) {
-	text := strings.TrimSpace(n.Value)
-	switch {
+// setScalar goes by the text of a value, so that quotes make no difference and 010 is ten.
+func setScalar(to reflect.Value, n *yaml.Node) error {
+	var value any
+	var fits bool
+	var want string
+	switch text := strings.TrimSpace(n.Value); {
+	case to.Kind() == reflect.Struct:
+		want = "an object with fields"
+	case to.Kind() == reflect.Map:
+		want = "an object"
 	case to.Kind() == reflect.String:
-		if n.Kind != yaml.ScalarNode {
-			return nil, unwanted("text", n)
-		}
-		return text, nil
+		want, value, fits = "text", text, n.Kind == yaml.ScalarNode
 	case to.Kind() == reflect.Bool:
 		truth, ok := truths[strings.ToLower(text)]
-		if !ok {
-			return nil, unwanted("true or false", n)
-		}
-		return truth, nil
+		want, value, fits = "true or false", truth, ok
 	case to.CanInt():
 		number, ok := wholeNumber(text)
-		if !ok || to.OverflowInt(number) {
-			return nil, unwanted("a whole number", n)
-		}
-		return number, nil
+		want, value, fits = "a whole number", number, ok && !to.OverflowInt(number)
 	case to.CanUint():
 		number, ok := wholeNumber(text)
-		if !ok || number < 0 || to.OverflowUint(uint64(number)) {
-			return nil, unwanted("a whole number, not negative", n)
-		}
-		return number, nil
+		want, value, fits = "a whole number, not negative", number, ok && number >= 0 && !to.OverflowUint(uint64(number))
+	default:
+		number, err := strconv.ParseFloat(text, 64)
+		want, value, fits = "a number", number, to.CanFloat() && err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
 	}
-	number, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		return nil, unwanted("a number", n)
+	if !fits {
+		return fmt.Errorf("want %s, got %s", want, describe(n))
 	}
-	return number, nil
+	to.Set(reflect.ValueOf(value).Convert(to.Type()))
+	return nil
 }
 
 // wholeNumber also reads 8.0 and 1e3, as spreadsheets and JSON writers have them.
@@ -118,10 +115,6 @@ func wholeNumber(text string) (int64, bool) {
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	return int64(number), err == nil && number == math.Trunc(number) && math.Abs(number) <= 1<<53
-}
-
-func unwanted(want string, got *yaml.Node) error {
-	return fmt.Errorf("want %s, got %s", want, describe(got))
 }
 
 func describe(n *yaml.Node) string {

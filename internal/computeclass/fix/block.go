@@ -44,7 +44,6 @@ func (doc *document) spans(list *yaml.Node) (spans []span, dash int) {
 
 func (doc *document) editBlockList(list listChange) []edit {
 	spans, dash := doc.spans(list.node)
-	kept := list.kept()
 	var edits []edit
 	// next is the first item of the text that the new list has not yet passed.
 	next := 0
@@ -52,7 +51,7 @@ func (doc *document) editBlockList(list listChange) []edit {
 		if r.origin == added {
 			// In the place of a rule that goes, and otherwise after the one before.
 			line := spans[max(next-1, 0)].end
-			if next < len(spans) && !kept[next] {
+			if next < len(spans) && !list.kept[next] {
 				line = spans[next].end
 				next++
 			} else if next == 0 {
@@ -72,7 +71,7 @@ func (doc *document) editBlockList(list listChange) []edit {
 		}
 	}
 	for i, s := range spans {
-		if !kept[i] {
+		if !list.kept[i] {
 			edits = append(edits, doc.removeLines(s, dash))
 		}
 	}
@@ -92,20 +91,11 @@ func (doc *document) removeLines(s span, dash int) edit {
 		line := doc.line(number)
 		if !isContent(line) {
 			left.WriteString(line)
-		} else if remark := trailingComment(line); remark != "" {
-			left.WriteString(strings.Repeat(" ", dash) + remark + doc.newline)
+		} else if at := comments([]byte(line)); len(at) > 0 {
+			left.WriteString(strings.Repeat(" ", dash) + strings.TrimRight(line[at[0]:], "\r\n") + doc.newline)
 		}
 	}
 	return edit{doc.lineStart(s.first), doc.lineStart(s.end), left.String()}
-}
-
-func trailingComment(line string) string {
-	for at := range syntax([]byte(line), 0) {
-		if line[at] == '#' {
-			return strings.TrimRight(line[at:], "\r\n")
-		}
-	}
-	return ""
 }
 
 // itemLines writes a rule in the style of the list's first.

@@ -3,9 +3,9 @@ package fix
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -21,26 +21,22 @@ type document struct {
 	newline string
 	// lines has the offset of each line, and then that of the end.
 	lines []int
-	// wide has the offset of each character, for the lines that are not ASCII.
-	wide map[int][]int
 }
+
+var notASCII = regexp.MustCompile(`[^[:ascii:]]+`)
 
 func parseDocument(text []byte) (*document, error) {
 	if len(text) > kubefile.MaxYAMLBytes {
 		return nil, errTooLarge
 	}
-	doc := &document{text: text, isJSON: json.Valid(text), newline: newlineOf(text), lines: []int{0}, wide: map[int][]int{}}
+	doc := &document{text: text, isJSON: json.Valid(text), newline: newlineOf(text), lines: []int{0}}
 	for line := range bytes.Lines(text) {
-		number, start := len(doc.lines), doc.lines[len(doc.lines)-1]
-		if utf8.RuneCount(line) < len(line) {
-			for at := range string(line) {
-				doc.wide[number] = append(doc.wide[number], start+at)
-			}
-		}
-		doc.lines = append(doc.lines, start+len(line))
+		doc.lines = append(doc.lines, doc.lines[len(doc.lines)-1]+len(line))
 	}
+	// Only positions are wanted from the parser. It counts columns in characters,
+	// so it is given ASCII, and none of the escapes that JSON has and YAML lacks.
+	text = notASCII.ReplaceAllFunc(text, func(run []byte) []byte { return bytes.Repeat([]byte("_"), len(run)) })
 	if doc.isJSON {
-		// YAML lacks some of JSON's escapes, and only positions are wanted here.
 		text = []byte(strings.NewReplacer(`\\`, `__`, `\u`, `__`, `\/`, `__`).Replace(string(text)))
 	}
 	var tree yaml.Node
@@ -66,9 +62,6 @@ func (doc *document) line(number int) string {
 }
 
 func (doc *document) offset(n *yaml.Node) int {
-	if characters := doc.wide[n.Line]; n.Column <= len(characters) {
-		return characters[n.Column-1]
-	}
 	return min(doc.lineStart(n.Line)+n.Column-1, len(doc.text))
 }
 
@@ -111,11 +104,13 @@ func (doc *document) editsFor(c *lint.Class, d *draft) ([]edit, error) {
 	if gained := objectOf(d.Get("spec"))[len(objectOf(c.Get("spec"))):]; len(gained) > 0 {
 		edits = append(edits, doc.prependFields(spec, gained))
 	}
-	list := listChange{was: rulesOf(c), is: d.rules}
+	list := listChange{node: member(spec, "priorities"), was: rulesOf(c), is: d.rules, kept: map[int]bool{}}
+	for _, r := range list.is {
+		list.kept[r.origin] = true
+	}
 	if list.changesNothing() {
 		return edits, nil
 	}
-	list.node = member(spec, "priorities")
 	if !owned(list.node, yaml.SequenceNode) || len(list.node.Content) != len(list.was) || list.touchesShared() {
 		return nil, errShared
 	}
@@ -130,6 +125,7 @@ func (doc *document) editsFor(c *lint.Class, d *draft) ([]edit, error) {
 type listChange struct {
 	node    *yaml.Node
 	was, is []rule
+	kept    map[int]bool // By index in was.
 }
 
 // gained returns the fields that a rule of the file has been given.
@@ -139,18 +135,9 @@ func (l listChange) changesNothing() bool {
 	return slices.EqualFunc(l.was, l.is, func(was, is rule) bool { return was.origin == is.origin && len(l.gained(is)) == 0 })
 }
 
-func (l listChange) kept() map[int]bool {
-	kept := map[int]bool{}
-	for _, r := range l.is {
-		kept[r.origin] = true
-	}
-	return kept
-}
-
 func (l listChange) touchesShared() bool {
-	kept := l.kept()
 	for i, item := range l.node.Content {
-		if !kept[i] && holdsAnchor(item) {
+		if !l.kept[i] && holdsAnchor(item) {
 			return true
 		}
 	}

@@ -82,10 +82,6 @@ type draft struct {
 	changes  []Change
 }
 
-func newDraft(c *lint.Class) *draft {
-	return &draft{Class: c, rules: rulesOf(c), findings: c.Findings()}
-}
-
 func rulesOf(c *lint.Class) []rule {
 	var rules []rule
 	for i, item := range c.Get("spec", "priorities").Items() {
@@ -138,12 +134,10 @@ type fault struct {
 	severity lint.Severity
 }
 
-func faultOf(f lint.Finding) fault { return fault{f.Rule, f.Aspect, f.Severity} }
-
 // open returns the findings of these kinds, less those that are silenced.
 func (d *draft) open(kinds ...fault) []lint.Finding {
 	return slices.DeleteFunc(slices.Clone(d.findings), func(f lint.Finding) bool {
-		return f.SilencedFor != "" || !slices.Contains(kinds, faultOf(f))
+		return f.SilencedFor != "" || !slices.Contains(kinds, fault{f.Rule, f.Aspect, f.Severity})
 	})
 }
 

@@ -189,20 +189,17 @@ func compress(d *draft, open []lint.Finding, try attempt) {
 }
 
 func (d *draft) compressed(merged, trimmed []*run, keepSmallest bool, fixes lint.Rule) *draft {
-	next, gone := *d, map[int]bool{}
-	next.rules = slices.Clone(d.rules)
+	rules, gone := slices.Clone(d.rules), map[int]bool{}
 	var done []string
-	if len(merged) > 0 {
-		types := 0
-		for _, r := range merged {
-			first := r.members[0]
-			next.rules[first] = rule{asFamily(d.rules[first].object, r.family, r.least).with("spot", d.Spec.Priorities[first].IsSpot()), added}
-			for _, i := range r.members[1:] {
-				gone[i] = true
-			}
-			types += len(r.members)
+	for _, r := range merged {
+		first := r.members[0]
+		rules[first] = rule{asFamily(d.rules[first].object, r.family, r.least).with("spot", d.Spec.Priorities[first].IsSpot()), added}
+		for _, i := range r.members[1:] {
+			gone[i] = true
 		}
-		done = append(done, "replaced "+catalog.Count(types, "machine types")+" by "+catalog.Count(len(merged), "family rules")+" with the same least size")
+	}
+	if len(merged) > 0 {
+		done = append(done, "replaced "+catalog.Count(len(gone)+len(merged), "machine types")+" by "+catalog.Count(len(merged), "family rules")+" with the same least size")
 	}
 	bySize := func(a, b int) int {
 		x, y := sizeOf(d.Spec.Priorities[a]), sizeOf(d.Spec.Priorities[b])
@@ -225,5 +222,5 @@ func (d *draft) compressed(merged, trimmed []*run, keepSmallest bool, fixes lint
 			done = append(done, "kept only "+strings.Join(kept, " and ")+" of "+r.family+", since the whole family is more than GKE checks")
 		}
 	}
-	return d.withRules(next.rulesBut(gone), fixes, strings.Join(done, "; "))
+	return d.withRules(except(rules, gone), fixes, strings.Join(done, "; "))
 }

@@ -130,7 +130,7 @@ func (doc *document) editFlowList(list listChange) ([]edit, error) {
 		out = append(out, doc.text[from:ends[r.origin]]...)
 	}
 	whole.text = string(out) + string(lastComma)
-	if comments(out) < comments(doc.text[whole.start:whole.end]) {
+	if len(comments(out)) < len(comments(doc.text[whole.start:whole.end])) {
 		return nil, errComment
 	}
 	return []edit{whole}, nil
@@ -139,13 +139,14 @@ func (doc *document) editFlowList(list listChange) ([]edit, error) {
 // lineRemark matches the rest of an item's line: any comma, then a comment.
 var lineRemark = regexp.MustCompile(`^(,?)([ \t]+#[^\r\n]*)`)
 
-func comments(text []byte) (n int) {
+// comments returns the offset of each comment.
+func comments(text []byte) (offsets []int) {
 	for at := range syntax(text, 0) {
 		if text[at] == '#' {
-			n++
+			offsets = append(offsets, at)
 		}
 	}
-	return n
+	return offsets
 }
 
 func (doc *document) appendFlowFields(mapping *yaml.Node, fields object) edit {

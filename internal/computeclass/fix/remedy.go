@@ -23,7 +23,6 @@ type attempt func(*draft) bool
 func warning(rule lint.Rule) fault { return fault{rule: rule, severity: lint.Warning} }
 func failure(rule lint.Rule) fault { return fault{rule: rule, severity: lint.Error} }
 
-// A removal is judged only after the additions have made up for the rules that it took away.
 var removals = []remedy{
 	{[]fault{warning(lint.DuplicatePriority)}, dropDuplicates},
 	{[]fault{failure(lint.DiskGenerationMix), failure(lint.HyperdiskIncompatible)}, dropIncompatible},
@@ -40,50 +39,30 @@ var additions = []remedy{
 	{[]fault{{lint.NoFallback, lint.OneZone, lint.Warning}}, addZones},
 }
 
-// correct applies remedies until none helps, which makes a second run a no-op.
-// It ends because each step leaves fewer or milder findings.
-func correct(d *draft) *draft {
-	for {
-		next := firstThatHelps(d, removals, completed)
-		if next == nil {
-			next = firstThatHelps(d, additions, asItIs)
-		}
-		if next == nil {
-			return d
-		}
-		d = next
-	}
-}
-
-func asItIs(d *draft) *draft { return d }
-
-// completed returns the draft with every addition that helps.
-func completed(d *draft) *draft {
-	if next := firstThatHelps(d, additions, asItIs); next != nil {
-		return completed(next)
-	}
-	return d
-}
-
-func firstThatHelps(d *draft, remedies []remedy, finish func(*draft) *draft) *draft {
-	for _, r := range remedies {
+// correct applies some removals, and the additions, until none helps, which makes
+// a second run a no-op. It ends because each step leaves fewer or milder findings.
+func correct(d *draft, removals []remedy) *draft {
+	for i, r := range slices.Concat(removals, additions) {
 		open := d.open(r.clears...)
 		if len(open) == 0 {
 			continue
 		}
 		var taken *draft
 		r.propose(d, open, func(next *draft) bool {
-			next = finish(next)
+			// A removal is judged only after the additions have made up for the rules that it took away.
+			if i < len(removals) {
+				next = correct(next, nil)
+			}
 			if len(next.open(r.clears...)) < len(open) && next.noWorseThan(d) {
 				taken = next
 			}
 			return taken != nil
 		})
 		if taken != nil {
-			return taken
+			return correct(taken, removals)
 		}
 	}
-	return nil
+	return d
 }
 
 // flagged returns the indexes of the rules that the findings are on.
@@ -98,9 +77,9 @@ func flagged(findings []lint.Finding) map[int]bool {
 	return indexes
 }
 
-func (d *draft) rulesBut(indexes map[int]bool) []rule {
+func except(all []rule, indexes map[int]bool) []rule {
 	rules := []rule{}
-	for i, r := range d.rules {
+	for i, r := range all {
 		if !indexes[i] {
 			rules = append(rules, r)
 		}
@@ -109,7 +88,7 @@ func (d *draft) rulesBut(indexes map[int]bool) []rule {
 }
 
 func dropDuplicates(d *draft, open []lint.Finding, try attempt) {
-	try(d.withRules(d.rulesBut(flagged(open)), lint.DuplicatePriority, "removed "+catalog.Count(len(open), "repeated rules")))
+	try(d.withRules(except(d.rules, flagged(open)), lint.DuplicatePriority, "removed "+catalog.Count(len(open), "repeated rules")))
 }
 
 func dropIncompatible(d *draft, open []lint.Finding, try attempt) {
@@ -128,7 +107,7 @@ func dropIncompatible(d *draft, open []lint.Finding, try attempt) {
 	}
 	message := "removed " + strings.Join(names, ", ") + ", which cannot attach the volumes"
 	if len(gone) < len(d.rules) {
-		try(d.withRules(d.rulesBut(gone), open[0].Rule, message))
+		try(d.withRules(except(d.rules, gone), open[0].Rule, message))
 		return
 	}
 	best := d.Spec.Order()[0]

@@ -88,7 +88,7 @@ func correctDocument(text []byte, classes []*lint.Class) ([]byte, []Change) {
 	var edited []*draft
 	parsed := sync.OnceValues(func() (*document, error) { return parseDocument(text) })
 	for _, c := range classes {
-		d := correct(newDraft(c))
+		d := correct(&draft{Class: c, rules: rulesOf(c), findings: c.Findings()}, removals)
 		if len(d.changes) == 0 {
 			continue
 		}

@@ -168,12 +168,7 @@ type Subject struct {
 }
 
 // Subject returns the object that the event is about.
-func (e *Event) Subject() Subject {
-	if e.Involved.Name != "" {
-		return e.Involved
-	}
-	return e.Regarding
-}
+func (e *Event) Subject() Subject { return cmp.Or(e.Involved, e.Regarding) }
 
 // Text returns the event's message.
 func (e *Event) Text() string { return e.Message + e.Note }

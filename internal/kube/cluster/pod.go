@@ -68,13 +68,7 @@ type volume struct {
 }
 
 type term struct {
-	Expressions []expression `json:"matchExpressions"`
-}
-
-type expression struct {
-	Key      string   `json:"key"`
-	Operator string   `json:"operator"`
-	Values   []string `json:"values"`
+	Expressions []corev1.NodeSelectorRequirement `json:"matchExpressions"`
 }
 
 // Requests returns what the scheduler sets aside for the pod.
@@ -144,11 +138,11 @@ func (p *Pod) Accepts(labels map[string]string) bool {
 	}
 	terms := p.Spec.Affinity.Node.Required.Terms
 	return len(terms) == 0 || slices.ContainsFunc(terms, func(t term) bool {
-		return !slices.ContainsFunc(t.Expressions, func(e expression) bool { return e.refuses(labels) })
+		return !slices.ContainsFunc(t.Expressions, func(e corev1.NodeSelectorRequirement) bool { return refuses(e, labels) })
 	})
 }
 
-func (e expression) refuses(labels map[string]string) bool {
+func refuses(e corev1.NodeSelectorRequirement, labels map[string]string) bool {
 	value, listed := labels[e.Key]
 	switch {
 	case !listed:

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -119,7 +118,7 @@ func (s *Snapshot) list(ctx context.Context, client *rest.RESTClient, part Part)
 			return err
 		}
 		body, _ := result.Raw() // Its error is the one above, with less detail.
-		page := kubefile.Value{JSON: bytes.TrimSpace(body)}
+		page := kubefile.Of(body)
 		if !json.Valid(body) || !page.Get("metadata").Exists() {
 			return errors.New("the reply is not a Kubernetes list")
 		}

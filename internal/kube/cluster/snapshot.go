@@ -78,12 +78,7 @@ func New() *Snapshot {
 func (s *Snapshot) Has(part Part) bool { return s.has[part] }
 
 // Why says why a part is missing.
-func (s *Snapshot) Why(part Part) string {
-	if failure, ok := s.Failures[part]; ok {
-		return failure
-	}
-	return "not in the files"
-}
+func (s *Snapshot) Why(part Part) string { return cmp.Or(s.Failures[part], "not in the files") }
 
 // SortedNodes lists the nodes by name.
 func (s *Snapshot) SortedNodes() []*Node {

@@ -126,6 +126,8 @@ func jsonError(p piece) *yamldoc.Error {
 	return yamldoc.ErrorAt(p.line, "not valid JSON: %v", err)
 }
 
+func newlines(text []byte) int { return bytes.Count(text, []byte("\n")) }
+
 func (p piece) upTo(n int) piece { return piece{p.text[:n], p.line, p.offset} }
 
 func (p piece) after(n int) piece {

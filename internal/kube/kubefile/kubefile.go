@@ -7,10 +7,12 @@
 package kubefile
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/textfile"
 	"example.com/obtain/internal/yamldoc"
 )
 
@@ -40,6 +42,26 @@ type Input struct {
 	// Problems lists what could not be read. The rest is read all the same, so
 	// every caller must report these: see Err.
 	Problems []Problem
+}
+
+// File is the text of one file.
+type File struct {
+	Name string
+	// Text is UTF-8 with no byte-order mark. Lines end in LF or CRLF.
+	Text []byte
+
+	// start is the first bytes as they were saved, where any mark is.
+	start  []byte
+	bareCR bool
+}
+
+// Encode returns text as it would be saved in this file: with its line ends, in
+// its encoding, and with its byte-order mark.
+func (f *File) Encode(text []byte) []byte {
+	if f.bareCR {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r"))
+	}
+	return textfile.Encode(text, f.start)
 }
 
 // Object is one document, or one item of a List or an array. Kind is empty for
@@ -91,13 +113,17 @@ func (in *Input) Add(name string, data []byte) {
 }
 
 func (r *reader) read(data []byte) {
-	file, problem := decodeFile(r.file, data)
-	if problem != nil {
-		r.in.Problems = append(r.in.Problems, *problem)
+	text, line, err := textfile.Decode(data)
+	if err != nil {
+		r.report(yamldoc.ErrorAt(line, "%v", err))
 		return
 	}
-	r.in.Files = append(r.in.Files, file)
-	r.documents(file.Text)
+	f := &File{Name: r.file, Text: text, start: bytes.Clone(data[:min(len(data), len(textfile.Mark))])}
+	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 {
+		f.Text, f.bareCR = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), true
+	}
+	r.in.Files = append(r.in.Files, f)
+	r.documents(f.Text)
 }
 
 // Err returns the problems as input.Faults, or nil when there are none.

@@ -14,6 +14,8 @@ import (
 // Stdin is the path that stands for standard input, and its name in results.
 const Stdin = "-"
 
+var errTooLarge = errors.New("the file is larger than the limit of 1 GiB")
+
 var extensions = []string{".yaml", ".yml", ".json", ".jsonl", ".ndjson"}
 
 // Read reads files, folders and Stdin, each file once. In a folder it takes the
@@ -25,7 +27,9 @@ func Read(paths []string, stdin io.Reader) *Input {
 		for _, name := range in.expand(path) {
 			if id := identity(name); !seen[id] {
 				seen[id] = true
-				in.load(name, stdin)
+				if err := in.load(name, stdin); err != nil {
+					in.cannotRead(name, err)
+				}
 			}
 		}
 	}
@@ -53,7 +57,7 @@ func (in *Input) expand(path string) []string {
 		return nil
 	})
 	if len(names) == 0 {
-		in.Problems = append(in.Problems, Problem{File: path, Message: "the folder holds no YAML or JSON file"})
+		in.cannotRead(path, errors.New("the folder holds no YAML or JSON file"))
 	}
 	return names
 }
@@ -68,34 +72,32 @@ func identity(name string) string {
 	return name
 }
 
-func (in *Input) load(name string, stdin io.Reader) {
-	if data, err := contents(name, stdin); err != nil {
-		in.cannotRead(name, err)
-	} else {
-		in.Add(name, data)
-	}
-}
-
-func contents(name string, source io.Reader) ([]byte, error) {
+func (in *Input) load(name string, source io.Reader) error {
 	var data bytes.Buffer
 	if name != Stdin {
 		file, err := os.Open(name) //nolint:gosec // The user names the files to read.
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer file.Close()
 		info, err := file.Stat()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if info.Size() > MaxFileBytes {
-			return nil, errTooLarge
+			return errTooLarge
 		}
 		data.Grow(int(info.Size()) + bytes.MinRead)
 		source = file
 	}
-	_, err := data.ReadFrom(io.LimitReader(source, MaxFileBytes+1))
-	return data.Bytes(), err
+	size, err := data.ReadFrom(io.LimitReader(source, MaxFileBytes+1))
+	if size > MaxFileBytes {
+		return errTooLarge
+	}
+	if err == nil {
+		in.Add(name, data.Bytes())
+	}
+	return err
 }
 
 func (in *Input) cannotRead(name string, err error) {

@@ -3,7 +3,6 @@ package kubefile
 import (
 	"bytes"
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
@@ -71,11 +70,10 @@ func (r *reader) longList(p piece) *yamldoc.Error {
 			return r.tooLarge(p)
 		}
 	}
-	for item := range splitItems(p.upTo(to).after(from), indent) {
-		if r.gaveUp() {
-			break
-		}
-		r.report(r.yamlObjects(item, list))
+	for items := p.upTo(to).after(from); len(items.text) > 0 && !r.gaveUp(); {
+		end := endOfItem(items.text, indent)
+		r.report(r.yamlObjects(items.upTo(end), list))
+		items = items.after(end)
 	}
 	return nil
 }
@@ -111,18 +109,13 @@ func startsItem(line []byte, indent int) bool {
 	return len(line)-len(content) == indent && isMarker(content, "-")
 }
 
-func splitItems(rest piece, indent int) iter.Seq[piece] {
-	return func(yield func(piece) bool) {
-		size := 0
-		for line := range bytes.Lines(rest.text) {
-			if size > 0 && startsItem(line, indent) {
-				if !yield(rest.upTo(size)) {
-					return
-				}
-				rest, size = rest.after(size), 0
-			}
-			size += len(line)
+// endOfItem returns the length of the item that a text starts with.
+func endOfItem(text []byte, indent int) (end int) {
+	for line := range bytes.Lines(text) {
+		if end > 0 && startsItem(line, indent) {
+			break
 		}
-		yield(rest)
+		end += len(line)
 	}
+	return end
 }

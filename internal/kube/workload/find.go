@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -61,11 +62,8 @@ func describe(all []kubefile.Object) string {
 		}
 		words = append(words, text)
 	}
-	switch {
-	case len(all) == 0:
-		return "no Kubernetes object"
-	case len(all) > most:
+	if len(all) > most {
 		words = append(words, "more")
 	}
-	return strings.Join(slices.Compact(words), ", ")
+	return cmp.Or(strings.Join(slices.Compact(words), ", "), "no Kubernetes object")
 }

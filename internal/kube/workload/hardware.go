@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,6 +10,21 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
+)
+
+// The resources by which pods ask for accelerators.
+const (
+	GPU corev1.ResourceName = "nvidia.com/gpu"
+	TPU corev1.ResourceName = "google.com/tpu"
+)
+
+// The node labels by which pods name hardware on GKE.
+const (
+	GPULabel      = "cloud.google.com/gke-accelerator"
+	TPULabel      = "cloud.google.com/gke-tpu-accelerator"
+	TopologyLabel = "cloud.google.com/gke-tpu-topology"
+	FamilyLabel   = "cloud.google.com/machine-family"
+	SpotLabel     = "cloud.google.com/gke-spot"
 )
 
 // sharingLabels select nodes on which a pod's GPU is only part of a real one.
@@ -23,7 +39,7 @@ func (r *reader) hardware() {
 	for _, g := range workers {
 		r.checkResources(g)
 		if own := RequestsOf(&g.Template.Spec); own.Resource != first.Resource || own.Accelerators != first.Accelerators {
-			r.fault(r.paths[g], "its pods ask for %d %s and those of group %q for %d %s; a plan is for one kind of pod, so plan each group apart",
+			r.fault(g.path, "its pods ask for %d %s and those of group %q for %d %s; a plan is for one kind of pod, so plan each group apart",
 				own.Accelerators, own.Resource, input.Clip(workers[0].Name), first.Accelerators, first.Resource)
 		}
 	}
@@ -34,8 +50,10 @@ func (r *reader) hardware() {
 	if r.faults != nil {
 		return
 	}
-	if first.Resource == TPU {
-		r.checkSlices(first.Accelerators)
+	total, slice := r.Pods()*first.Accelerators, catalog.Chips(r.selected.Topology)
+	if first.Resource == TPU && slice > 0 && total%slice != 0 {
+		r.fault("spec", "%s of %s make %s, which is no whole number of %s slices (%d chips each)",
+			catalog.Count(r.Pods(), "pods"), catalog.Count(first.Accelerators, "chips"), catalog.Count(total, "chips"), r.selected.Topology, slice)
 	}
 	pod := r.largest()
 	if pod.Accelerators == 0 && pod.MilliCPU == 0 {
@@ -47,32 +65,23 @@ func (r *reader) hardware() {
 
 // checkResources refuses what would be counted wrongly.
 func (r *reader) checkResources(g *Group) {
-	pod, path := &g.Template.Spec, r.paths[g]
+	pod := &g.Template.Spec
 	all := Resources(pod)
 	gpus, tpus := all[GPU], all[TPU]
 	switch {
 	case !gpus.IsZero() && !tpus.IsZero():
-		r.fault(path, "a pod cannot have both GPUs and TPUs")
+		r.fault(g.path, "a pod cannot have both GPUs and TPUs")
 	case gpus.MilliValue()%1000 != 0 || tpus.MilliValue()%1000 != 0:
-		r.fault(path, "GPUs and TPU chips come whole, so a pod cannot ask for a fraction")
+		r.fault(g.path, "GPUs and TPU chips come whole, so a pod cannot ask for a fraction")
 	case gpus.IsZero() && tpus.IsZero() && len(pod.ResourceClaims) > 0:
-		r.fault(path+".resourceClaims", "the devices of a claim cannot be counted from this manifest; leave the workload out and give a shape")
+		r.fault(g.path+".resourceClaims", "the devices of a claim cannot be counted from this manifest; leave the workload out and give a shape")
 	case slices.ContainsFunc(sharingLabels, func(key string) bool { return len(allowedValues(pod, key)) > 0 }):
-		r.fault(path+".nodeSelector", "shared or partitioned GPUs cannot be counted from pods; leave the workload out and give a shape")
+		r.fault(g.path+".nodeSelector", "shared or partitioned GPUs cannot be counted from pods; leave the workload out and give a shape")
 	}
-	for _, name := range ResourceNames(all) {
+	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if text := string(name); name != GPU && name != TPU && (strings.HasSuffix(text, "/gpu") || strings.HasPrefix(text, "nvidia.com/mig-") || strings.HasPrefix(text, "cloud-tpus.")) {
-			r.fault(path, "GKE has no resource %q; ask for %s or %s", input.Clip(text), GPU, TPU)
+			r.fault(g.path, "GKE has no resource %q; ask for %s or %s", input.Clip(text), GPU, TPU)
 		}
-	}
-}
-
-// checkSlices reconciles a TPU topology with the pods that are to fill it.
-func (r *reader) checkSlices(chipsPerPod int) {
-	total, slice := r.Pods()*chipsPerPod, catalog.Chips(r.selected.Topology)
-	if slice > 0 && total%slice != 0 {
-		r.fault("spec", "%s of %s make %s, which is no whole number of %s slices (%d chips each)",
-			catalog.Count(r.Pods(), "pods"), catalog.Count(chipsPerPod, "chips"), catalog.Count(total, "chips"), r.selected.Topology, slice)
 	}
 }
 
@@ -84,7 +93,7 @@ func (r *reader) selects(keys ...string) string {
 			switch values := allowedValues(&g.Template.Spec, key); {
 			case len(values) == 0 || slices.Contains(values, chosen):
 			case chosen != "":
-				r.fault(r.paths[g], "the workers select both %q and %q; a plan is for one kind of node, so plan each apart", input.Clip(chosen), input.Clip(values[0]))
+				r.fault(g.path, "the workers select both %q and %q; a plan is for one kind of node, so plan each apart", input.Clip(chosen), input.Clip(values[0]))
 			default:
 				chosen = values[0]
 				if len(values) > 1 {

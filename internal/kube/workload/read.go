@@ -52,8 +52,6 @@ func Read(raw json.RawMessage) (*Workload, input.Faults) {
 
 type reader struct {
 	Workload
-	// paths holds the path of each group's pod spec.
-	paths  map[*Group]string
 	faults input.Faults
 }
 
@@ -124,18 +122,17 @@ func (r *reader) groups() {
 	case len(all) > MaxGroups:
 		r.fault("spec", "more than the limit of %d groups of pods", MaxGroups)
 	default:
-		r.paths = map[*Group]string{}
 		for _, s := range all {
-			g := &Group{Name: s.name, Fixed: s.isRayHead(), Template: r.template(s.path+".template", s.holder["template"])}
+			g := &Group{Name: s.name, Fixed: s.isRayHead(), Template: r.template(s.path+".template", s.holder["template"]), path: s.path + ".template.spec"}
 			g.Replicas, g.Size = r.counts(s)
-			r.Groups, r.paths[g] = append(r.Groups, g), s.path+".template.spec"
+			r.Groups = append(r.Groups, g)
 			delete(s.holder, "template")
 		}
 	}
 }
 
 func (r *reader) template(path string, value any) (template corev1.PodTemplateSpec) {
-	if text, found := absurdQuantity(value, false); found {
+	if text := absurdQuantity(value, false); text != "" {
 		r.fault(path, "%q is out of range for a resource", input.Clip(text))
 		return template
 	}
@@ -160,37 +157,30 @@ var (
 
 // absurdQuantity finds a negative resource, or one such as "1e-999999999",
 // which takes Kubernetes' parser minutes.
-func absurdQuantity(value any, isQuantity bool) (string, bool) {
+func absurdQuantity(value any, isQuantity bool) (first string) {
 	switch v := value.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			if text, found := absurdQuantity(v[key], isQuantity || slices.Contains(quantityKeys, key)); found {
-				return text, true
-			}
+			first = cmp.Or(first, absurdQuantity(v[key], isQuantity || slices.Contains(quantityKeys, key)))
 		}
 	case []any:
 		for _, item := range v {
-			if text, found := absurdQuantity(item, isQuantity); found {
-				return text, true
-			}
+			first = cmp.Or(first, absurdQuantity(item, isQuantity))
 		}
 	default:
-		if isQuantity {
-			return fmt.Sprint(v), absurd.MatchString(fmt.Sprint(v))
+		if isQuantity && absurd.MatchString(fmt.Sprint(v)) {
+			return fmt.Sprint(v)
 		}
 	}
-	return "", false
+	return first
 }
 
 // workers marks the groups that the plan is for.
 func (r *reader) workers() {
 	accelerated := func(g *Group) bool { return RequestsOf(&g.Template.Spec).Accelerators > 0 }
-	isWorker := accelerated
-	if !slices.ContainsFunc(r.Groups, accelerated) {
-		isWorker = func(g *Group) bool { return !g.Fixed || len(r.Groups) == 1 }
-	}
+	cpuOnly := !slices.ContainsFunc(r.Groups, accelerated)
 	for _, g := range r.Groups {
-		g.Worker = isWorker(g) && g.Pods() > 0
+		g.Worker = g.Pods() > 0 && (accelerated(g) || cpuOnly && (!g.Fixed || len(r.Groups) == 1))
 		if !g.Worker && g.Pods() > 0 {
 			r.assume("Group %q (%s) is not counted: it runs on nodes that the cluster already has.", input.Clip(g.Name), catalog.Count(g.Pods(), "pods"))
 		}

@@ -78,11 +78,6 @@ func requested(r corev1.ResourceRequirements) corev1.ResourceList {
 	return list
 }
 
-// ResourceNames lists the resources of a list in a fixed order.
-func ResourceNames(list corev1.ResourceList) []corev1.ResourceName {
-	return slices.Sorted(maps.Keys(list))
-}
-
 // largest returns the most that any worker requests of each resource.
 func (w *Workload) largest() Requests {
 	var most Requests

@@ -59,14 +59,11 @@ func (r *reader) counts(s slot) (replicas, size int) {
 	if most >= 0 && most <= MaxPods && (replicas == 0 || replicas > most) {
 		replicas = most
 	}
-	if replicas > 0 && (least < replicas || most != replicas) && r.autoscales() {
+	autoscales := as[bool](child(r.Spec, "rayClusterSpec")["enableInTreeAutoscaling"])
+	if replicas > 0 && (least < replicas || most != replicas) && autoscales {
 		r.assume("Ray may resize group %q; it is planned, and held, at %s.", input.Clip(s.name), catalog.Count(replicas, "replicas"))
 	}
 	return replicas, r.count(s.holder, s.path, "numOfHosts", 1)
-}
-
-func (r *reader) autoscales() bool {
-	return as[bool](child(r.Spec, "rayClusterSpec")["enableInTreeAutoscaling"])
 }
 
 // count reads a whole number. One above MaxPods comes back as MaxPods+1, so

@@ -53,6 +53,8 @@ type Group struct {
 	// accelerators, or without any, all but a Ray head.
 	Worker   bool
 	Template corev1.PodTemplateSpec
+	// path is how a fault names the pod spec.
+	path string
 }
 
 // Pods is how many of the group's pods run at once.
