@@ -67,11 +67,11 @@ func TestTheManualsRoleAndAPIsAreThoseThatObtainCalls(t *testing.T) {
 		return slices.Compact(slices.Sorted(slices.Values(all)))
 	}
 	const permission, service = `((?:compute|cloudquotas|monitoring|resourcemanager)\.[a-z]\w+\.\w+)`, `(\w+\.googleapis\.com)`
-	methods := read(t, "..", "internal", "gcp", "method.go")
+	methods := read(t, "..", "..", "internal", "gcp", "method.go")
 	services := matches(`"`+service+`"`, methods)
 	permissions := slices.DeleteFunc(matches(`"`+permission+`"`, methods), func(name string) bool { return slices.Contains(services, name) })
 
-	manual := read(t, "..", "docs", "permissions.md")
+	manual := read(t, "..", "..", "docs", "permissions.md")
 	role, enable := matches("(?s)(gcloud iam roles create.*?)```", manual), matches("(?s)(gcloud services enable --project.*?)```", manual)
 	equal(t, "the role's permissions", matches(permission, only(t, role)), permissions)
 	equal(t, "the APIs to enable", matches(service, only(t, enable)), services)

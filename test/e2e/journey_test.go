@@ -30,7 +30,7 @@ func journey(t *testing.T, example string, check func(*testing.T, answer)) {
 		var before answer
 		served := map[string]string{}
 		t.Run("planned", func(t *testing.T) {
-			before = serve(t, demo(), onDB).send(t, read(t, "..", "examples", example))
+			before = serve(t, demo(), onDB).send(t, read(t, "..", "..", "examples", example))
 			equal(t, "origin", before.Origin, evidence.Simulated)
 			check(t, before)
 			for _, route := range []string{"", "/report", "/manifests", "/evidence"} {

@@ -104,7 +104,7 @@ func TestADesignLeavesOutFallbacksThatItsRegionLacks(t *testing.T) {
 // workload is an example manifest as a field of a request.
 func workload(t *testing.T, name string) string {
 	t.Helper()
-	manifest, err := yaml.YAMLToJSON([]byte(read(t, "..", "examples", "workloads", name)))
+	manifest, err := yaml.YAMLToJSON([]byte(read(t, "..", "..", "examples", "workloads", name)))
 	if err != nil {
 		t.Fatal(err)
 	}
