@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -43,27 +44,12 @@ Exit status: 0 passed; 3 there are problems.`,
 		if err != nil {
 			return err
 		}
-		switch err := printResult(cmd, *output, result, auditText(result)); {
-		case err != nil:
+		if err := cmp.Or(output.printText(result, auditText(result)), answer(len(result.Problems) == 0)); err != nil || *save == "" {
 			return err
-		case len(result.Problems) > 0:
-			return errAnswerIsNo
-		case *save != "":
-			return saveCheckpoint(*save, result.Signed)
 		}
-		return nil
+		return saveCheckpoint(*save, result.Signed)
 	}
 	return cmd
-}
-
-// readFlagFile reads the file that a flag names, or returns nil without the
-// flag. An empty name, as from an unset variable, is an error: it must not
-// switch a check off.
-func readFlagFile(cmd *cobra.Command, name string, limit int64) ([]byte, error) {
-	if flag := cmd.Flags().Lookup(name); flag.Changed {
-		return readFile(cmd, flag.Value.String(), limit)
-	}
-	return nil, nil
 }
 
 // saveCheckpoint replaces only an earlier checkpoint, so that a mistyped name

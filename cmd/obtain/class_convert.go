@@ -1,13 +1,17 @@
 package main
 
 import (
+	"cmp"
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/internal/computeclass/convert"
 	"example.com/obtain/internal/computeclass/emit"
+	"example.com/obtain/internal/kube/kubefile"
 )
 
-func newConvertCommand(*cli) *cobra.Command {
+func newConvertCommand() *cobra.Command {
 	var options convert.Options
 	cmd := &cobra.Command{
 		Use:   "convert FILE...",
@@ -28,36 +32,25 @@ Exit status: 0 all converted; 2 bad input; 3 a NodePool was refused.`,
 	gkeVersionFlag(cmd, &options.GKEVersion)
 	cmd.Flags().StringVar(&options.Namespace, "namespace", "", "`namespace` of the pods that a WorkloadClass protects")
 
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		in, err := readClassFiles(cmd, paths)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = withFiles(func(in *kubefile.Input) error {
 		result, err := convert.NodePools(in, options)
 		if err != nil {
 			return err
 		}
-		if *output == "json" {
-			err = printJSON(cmd.OutOrStdout(), result)
-		} else {
-			err = printObjects(cmd, result.Summary(), result.Objects)
-		}
-		if err == nil && len(result.Refused) > 0 {
-			return errAnswerIsNo
-		}
-		return err
-	}
+		return cmp.Or(output.printObjects(result, result.Summary(), result.Objects), answer(len(result.Refused) == 0))
+	})
 	return cmd
 }
 
-// printObjects writes YAML below a summary, which also goes to standard error
-// because a pipe to kubectl would hide it.
-func printObjects(cmd *cobra.Command, summary string, objects []any) error {
-	text, err := emit.YAML(summary, objects)
-	if err != nil {
-		return err
-	}
-	_, err = cmd.OutOrStdout().Write(text)
-	cmd.PrintErr(summary)
-	return err
+// printObjects is print for YAML below a summary, which also goes to standard
+// error because a pipe to kubectl would hide it.
+func (f *format) printObjects(value any, summary string, objects []any) error {
+	return f.print(value, func(w io.Writer) error {
+		text, err := emit.YAML(summary, objects)
+		if err != nil {
+			return err
+		}
+		defer f.cmd.PrintErr(summary)
+		return write(w, text)
+	})
 }

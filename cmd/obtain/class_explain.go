@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -67,13 +68,10 @@ The exit status is 0 whatever state the classes are in.`,
 		}
 		request.Now = cmp.Or(request.Now, time.Now().Truncate(time.Second))
 		diagnosis, err := a.explain(cmd.Context(), snapshot, request)
-		switch {
-		case diagnosis == nil:
+		if diagnosis == nil {
 			return err
-		case *output == "json":
-			return errors.Join(err, printJSON(cmd.OutOrStdout(), diagnosis))
 		}
-		return errors.Join(err, doc.Print(cmd.OutOrStdout(), diagnosis.Document()))
+		return errors.Join(err, output.print(diagnosis, func(w io.Writer) error { return doc.Print(w, diagnosis.Document()) }))
 	}
 	return cmd
 }
@@ -87,6 +85,5 @@ func (a *cli) explain(ctx context.Context, snapshot *cluster.Snapshot, request a
 	if err != nil {
 		return nil, err
 	}
-	defer local.Close()
 	return local.Explain(ctx, access.Operator, snapshot, request)
 }

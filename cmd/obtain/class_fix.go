@@ -20,8 +20,8 @@ import (
 	"example.com/obtain/internal/kube/kubefile"
 )
 
-func newFixCommand(*cli) *cobra.Command {
-	var showDiff, write bool
+func newFixCommand() *cobra.Command {
+	var showDiff, save bool
 	cmd := &cobra.Command{
 		Use:   "fix FILE...",
 		Short: "Correct what lint finds, keeping comments and layout",
@@ -40,54 +40,37 @@ Exit status: 0 no errors are left; 2 something could not be read; 3 errors are l
 	options := &lint.Options{}
 	gkeVersionFlag(cmd, &options.GKEVersion)
 	cmd.Flags().BoolVar(&showDiff, "diff", false, "print a unified diff in place of the files")
-	cmd.Flags().BoolVar(&write, "write", false, "save the corrected files in place")
+	cmd.Flags().BoolVar(&save, "write", false, "save the corrected files in place")
 
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if write && slices.Contains(paths, kubefile.Stdin) {
+	cmd.PreRunE = func(_ *cobra.Command, paths []string) error {
+		if save && slices.Contains(paths, kubefile.Stdin) {
 			return input.Bad("--write", "standard input cannot be saved; name the file")
 		}
-		in, err := readClassFiles(cmd, paths)
-		if err != nil {
-			return err
-		}
+		return nil
+	}
+	cmd.RunE = withFiles(func(in *kubefile.Input) (saveErr error) {
 		result := fix.Apply(in, *options)
-		var saveErr error
-		if write {
+		if save {
 			saveErr = saveFixed(result)
 		}
-		switch out := cmd.OutOrStdout(); {
-		case *output == "json":
-			return cmp.Or(saveErr, printJSON(out, result), lintStatus(in, result.Findings))
-		case showDiff:
-			err = printDiffs(out, result.Files)
-		case !write:
-			err = printFixed(out, result.Files)
-		}
-		return cmp.Or(saveErr, err, printChanges(cmd.ErrOrStderr(), result), lintStatus(in, result.Findings))
-	}
+		err := output.print(result, func(w io.Writer) error {
+			out := bufio.NewWriter(w)
+			for _, f := range result.Files {
+				switch {
+				case showDiff:
+					fmt.Fprint(out, f.Diff)
+				case save:
+				case len(result.Files) == 1: // It is printed exactly as it would be saved.
+					fmt.Fprintf(out, "%s", f.Original.Encode([]byte(f.Text)))
+				default: // Several are one YAML stream in UTF-8.
+					fmt.Fprintf(out, "---\n# %s\n%s\n", inertLine(f.Name), strings.TrimSuffix(f.Text, "\n"))
+				}
+			}
+			return cmp.Or(out.Flush(), printChanges(cmd.ErrOrStderr(), result))
+		})
+		return cmp.Or(saveErr, err, lintStatus(in, result.Findings))
+	})
 	return cmd
-}
-
-func printDiffs(w io.Writer, files []fix.File) error {
-	out := bufio.NewWriter(w)
-	for _, f := range files {
-		fmt.Fprint(out, f.Diff)
-	}
-	return out.Flush()
-}
-
-// printFixed prints one file exactly as it would be saved, and several as one
-// YAML stream in UTF-8.
-func printFixed(w io.Writer, files []fix.File) error {
-	if len(files) == 1 {
-		_, err := w.Write(files[0].Original.Encode([]byte(files[0].Text)))
-		return err
-	}
-	out := bufio.NewWriter(w)
-	for _, f := range files {
-		fmt.Fprintf(out, "---\n# %s\n%s\n", inertLine(f.Name), strings.TrimSuffix(f.Text, "\n"))
-	}
-	return out.Flush()
 }
 
 func printChanges(w io.Writer, result fix.Result) error {

@@ -4,9 +4,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/internal/computeclass/govern"
+	"example.com/obtain/internal/kube/kubefile"
 )
 
-func newGovernCommand(*cli) *cobra.Command {
+func newGovernCommand() *cobra.Command {
 	var options govern.Options
 	cmd := &cobra.Command{
 		Use:   "govern FILE...",
@@ -30,19 +31,12 @@ The output is YAML for kubectl. The policy only audits until you give --enforce.
 	flags.StringToStringVar(&options.Limits, "limit", nil, "cap on the class's nodes, as `resource=amount`; repeatable")
 	flags.StringToIntVar(&options.Committed, "committed", nil, "committed use to fill before spilling over, as `family=vCPUs`; repeatable")
 
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		in, err := readClassFiles(cmd, paths)
+	cmd.RunE = withFiles(func(in *kubefile.Input) error {
+		result, err := govern.Classes(in, options)
 		if err != nil {
 			return err
 		}
-		result, err := govern.Classes(in, options)
-		switch {
-		case err != nil:
-			return err
-		case *output == "json":
-			return printJSON(cmd.OutOrStdout(), result)
-		}
-		return printObjects(cmd, result.Summary(), result.Objects)
-	}
+		return output.printObjects(result, result.Summary(), result.Objects)
+	})
 	return cmd
 }

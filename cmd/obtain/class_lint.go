@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -49,37 +48,24 @@ Exit status: 0 no errors; 2 something could not be read; 3 errors.`,
 	cmd.Flags().StringVar(&region, "region", "", "the cluster's `region`")
 	cmd.MarkFlagsRequiredTogether("project", "region")
 
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		in, err := readClassFiles(cmd, paths)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = withFiles(func(in *kubefile.Input) error {
 		var result lint.Result
 		if !cmd.Flags().Changed("project") {
 			result = lint.Check(in, options)
-		} else if result, err = a.lintLive(cmd.Context(), in, options, project, region); err != nil {
+		} else if local, err := a.openApp(cmd.Context()); err != nil {
+			return err
+		} else if result, err = local.Lint(cmd.Context(), access.Operator, in, options, project, region); err != nil {
 			return err
 		}
-		switch out := cmd.OutOrStdout(); *output {
-		case "json":
-			err = printJSON(out, result)
-		case "sarif":
-			err = printJSON(out, result.SARIF())
-		default:
-			err = printReview(out, result)
-		}
+		err := output.print(result, func(w io.Writer) error {
+			if output.name == "sarif" {
+				return printJSON(w, result.SARIF())
+			}
+			return printReview(w, result)
+		})
 		return cmp.Or(err, lintStatus(in, result.Findings))
-	}
+	})
 	return cmd
-}
-
-func (a *cli) lintLive(ctx context.Context, in *kubefile.Input, options lint.Options, project, region string) (lint.Result, error) {
-	local, err := a.openApp(ctx)
-	if err != nil {
-		return lint.Result{}, err
-	}
-	defer local.Close()
-	return local.Lint(ctx, access.Operator, in, options, project, region)
 }
 
 func needFiles(_ *cobra.Command, paths []string) error {
@@ -96,25 +82,24 @@ func gkeVersionFlag(cmd *cobra.Command, version *computeclass.Version) {
 	})
 }
 
-// readClassFiles refuses an input with nothing in it, which is what a pipe
-// from a failed command looks like.
-func readClassFiles(cmd *cobra.Command, paths []string) (*kubefile.Input, error) {
-	in := kubefile.Read(paths, cmd.InOrStdin())
-	if len(in.Objects) == 0 && len(in.Problems) == 0 {
-		return nil, input.Bad("", "the input is empty")
+// withFiles turns work on the files that are named into a command's RunE. It refuses
+// an input with nothing in it, which is what a pipe from a failed command looks like.
+func withFiles(work func(*kubefile.Input) error) runner {
+	return func(cmd *cobra.Command, paths []string) error {
+		in := kubefile.Read(paths, cmd.InOrStdin())
+		if len(in.Objects) == 0 && len(in.Problems) == 0 {
+			return input.Bad("", "the input is empty")
+		}
+		return work(in)
 	}
-	return in, nil
 }
 
 // lintStatus is the exit status for findings that have been printed.
 func lintStatus(in *kubefile.Input, findings []lint.Finding) error {
-	switch {
-	case len(in.Problems) > 0:
+	if len(in.Problems) > 0 {
 		return exitError{exitBadInput}
-	case lint.Count(findings, lint.Error) > 0:
-		return errAnswerIsNo
 	}
-	return nil
+	return answer(lint.Count(findings, lint.Error) == 0)
 }
 
 func printReview(w io.Writer, result lint.Result) error {

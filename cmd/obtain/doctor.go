@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -30,22 +31,16 @@ call once. Nothing is stored. The exit status is 3 when a required check fails.`
 		if err != nil {
 			return err
 		}
-		defer s.Close()
 		c, err := s.Doctor(cmd.Context(), access.Operator, *project, *region)
 		if c.Project == "" {
 			return input.Bad("--project", "give the id of the Google Cloud project to check, or try --demo")
 		} else if err != nil {
 			return err
 		}
-		if *output == "json" {
-			err = printJSON(cmd.OutOrStdout(), c)
-		} else {
-			err = report.Checklist(cmd.OutOrStdout(), fmt.Sprintf("Access to %s in %s (%s)", c.Project, c.Region, c.Origin), checkPoints(c.Checks))
-		}
-		if !c.OK {
-			return cmp.Or(err, errAnswerIsNo)
-		}
-		return err
+		err = output.print(c, func(w io.Writer) error {
+			return report.Checklist(w, fmt.Sprintf("Access to %s in %s (%s)", c.Project, c.Region, c.Origin), checkPoints(c.Checks))
+		})
+		return cmp.Or(err, answer(c.OK))
 	}
 	return cmd
 }

@@ -15,7 +15,9 @@ import (
 )
 
 func newEvidenceCommand(a *cli) *cobra.Command {
-	return newGroup(a, "evidence", "Look up stored evidence", newEvidenceListCommand, newEvidenceShowCommand)
+	show := &cobra.Command{Use: "show ID", Short: "Print a record as JSON, with every request and reply", Args: cobra.ExactArgs(1)}
+	onStored(a, show, "record", backend.Record, func(_ backend, r app.LoggedRecord) error { return printJSON(show.OutOrStdout(), r) })
+	return newGroup("evidence", "Look up stored evidence", newEvidenceListCommand(a), show)
 }
 
 func newEvidenceListCommand(a *cli) *cobra.Command {
@@ -29,34 +31,29 @@ func newEvidenceListCommand(a *cli) *cobra.Command {
 	since := cmd.Flags().String("since", "", "only the records observed at this `time` or later")
 	until := cmd.Flags().String("until", "", "only the records observed before this `time`")
 	failed := cmd.Flags().Bool("failed", false, "only the records of probes that failed")
-	pageSize := pageFlags(cmd, &filter.PageToken)
-	output := outputFlag(cmd, "text", "json")
-	cmd.RunE = a.withBackend(func(cmd *cobra.Command, records backend, _ []string) error {
+	head := []string{"ID", "OBSERVED", "ORIGIN", "PROJECT", "REGION", "STATUS", "TYPE"}
+	row := func(r evidence.Record) []string {
+		return []string{r.ID, times.Format(r.ObservedAt), string(r.Origin), r.Project, cmp.Or(r.Region, "-"), string(r.Status), string(r.Type)}
+	}
+	return listing(a, cmd, head, row, func(b backend, size *int, token string) (none app.Page[evidence.Record], _ error) {
 		if types := evidence.Types(); filter.Type != "" && !slices.Contains(types, filter.Type) {
 			names := make([]string, len(types))
 			for i, t := range types {
 				names[i] = string(t)
 			}
-			return input.Bad("--type", "%s", input.Unknown("type", string(filter.Type), names))
+			return none, input.Bad("--type", "%s", input.Unknown("type", string(filter.Type), names))
 		}
 		var faults input.Faults
 		filter.Since, filter.Until = optionalTime(&faults, "--since", *since), optionalTime(&faults, "--until", *until)
 		if len(faults) > 0 {
-			return faults
+			return none, faults
 		}
-		filter.PageSize = pageSize()
+		filter.PageSize, filter.PageToken = size, token
 		if *failed {
 			filter.Status = evidence.Failed
 		}
-		page, err := records.Records(cmd.Context(), access.Operator, filter)
-		if err != nil {
-			return err
-		}
-		return printPage(cmd, *output, page, []string{"ID", "OBSERVED", "ORIGIN", "PROJECT", "REGION", "STATUS", "TYPE"}, func(r evidence.Record) []string {
-			return []string{r.ID, times.Format(r.ObservedAt), string(r.Origin), r.Project, cmp.Or(r.Region, "-"), string(r.Status), string(r.Type)}
-		})
+		return b.Records(cmd.Context(), access.Operator, filter)
 	})
-	return cmd
 }
 
 func optionalTime(faults *input.Faults, flag, text string) *time.Time {
@@ -68,19 +65,4 @@ func optionalTime(faults *input.Faults, flag, text string) *time.Time {
 		faults.Add(flag, "%v", err)
 	}
 	return &t
-}
-
-func newEvidenceShowCommand(a *cli) *cobra.Command {
-	return &cobra.Command{
-		Use:   "show ID",
-		Short: "Print a record as JSON, with every request and reply",
-		Args:  cobra.ExactArgs(1),
-		RunE: a.withStored("record", func(cmd *cobra.Command, records backend, args []string) error {
-			record, err := records.Record(cmd.Context(), access.Operator, args[0])
-			if err != nil {
-				return err
-			}
-			return printJSON(cmd.OutOrStdout(), record)
-		}),
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
 )
 
@@ -19,15 +20,15 @@ import (
 type format struct {
 	name    string
 	choices []string
+	cmd     *cobra.Command
 }
 
-// outputFlag adds -o to a command. The first choice is the default, and the
-// result always points to one of the choices.
-func outputFlag(cmd *cobra.Command, choices ...string) *string {
-	f := &format{name: choices[0], choices: choices}
+// outputFlag adds -o to a command. The first choice is the default.
+func outputFlag(cmd *cobra.Command, choices ...string) *format {
+	f := &format{name: choices[0], choices: choices, cmd: cmd}
 	cmd.Flags().VarP(f, "output", "o", "print as "+catalog.Either(choices, strings.Clone))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
-	return &f.name
+	return f
 }
 
 func (f *format) String() string { return f.name }
@@ -40,7 +41,24 @@ func (f *format) Set(name string) error {
 	return nil
 }
 
-// printJSON writes a value as indented JSON.
+// print writes a value as JSON if that is the format, and otherwise calls text.
+func (f *format) print(value any, text func(io.Writer) error) error {
+	if f.name == "json" {
+		return printJSON(f.cmd.OutOrStdout(), value)
+	}
+	return text(f.cmd.OutOrStdout())
+}
+
+// printText is print for a text that is ready, and may quote a file.
+func (f *format) printText(value any, text string) error {
+	return f.print(value, func(w io.Writer) error { return write(w, doc.Inert(text)) })
+}
+
+func write[T string | []byte](w io.Writer, data T) error {
+	_, err := w.Write([]byte(data))
+	return err
+}
+
 func printJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
@@ -91,4 +109,14 @@ func readFile(cmd *cobra.Command, name string, limit int64) ([]byte, error) {
 		return nil, input.Bad("", "%s is larger than the limit of %d bytes", name, limit)
 	}
 	return data, nil
+}
+
+// readFlagFile reads the file that a flag names, or returns nil without the
+// flag. An empty name, as from an unset variable, is an error: it must not
+// switch a check, or sign-in, off.
+func readFlagFile(cmd *cobra.Command, name string, limit int64) ([]byte, error) {
+	if !cmd.Flags().Changed(name) {
+		return nil, nil
+	}
+	return readFile(cmd, cmd.Flag(name).Value.String(), limit)
 }

@@ -13,8 +13,7 @@ import (
 )
 
 func newKeyCommand(a *cli) *cobra.Command {
-	return newGroup(a, "key", "Manage the key that signs the evidence log",
-		newKeyShowCommand, newKeyGenerateCommand, newKeyRotateCommand)
+	return newGroup("key", "Manage the key that signs the evidence log", newKeyShowCommand(a), newKeyGenerateCommand(), newKeyRotateCommand(a))
 }
 
 func newKeyShowCommand(a *cli) *cobra.Command {
@@ -30,13 +29,12 @@ func newKeyShowCommand(a *cli) *cobra.Command {
 			} else if err != nil {
 				return err
 			}
-			_, err = cmd.OutOrStdout().Write(keys.Public())
-			return err
+			return write(cmd.OutOrStdout(), keys.Public())
 		},
 	}
 }
 
-func newKeyGenerateCommand(*cli) *cobra.Command {
+func newKeyGenerateCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "generate FILE",
 		Short:   "Write a new key file for servers to share, and print its public key",
@@ -52,8 +50,7 @@ func newKeyGenerateCommand(*cli) *cobra.Command {
 			} else if err != nil {
 				return err
 			}
-			_, err = cmd.OutOrStdout().Write(keys.Public())
-			return err
+			return write(cmd.OutOrStdout(), keys.Public())
 		},
 	}
 }
@@ -80,8 +77,7 @@ lacks the new key stores no plan until it gets it.`,
 		if *prepare {
 			message = "The next key is %s. Give %s to every server, then rotate without --prepare.\n"
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), message, key.ID(), options.KeyPath())
-		return err
+		return write(cmd.OutOrStdout(), fmt.Sprintf(message, key.ID(), options.KeyPath()))
 	}
 	return cmd
 }

@@ -27,8 +27,13 @@ type exitError struct{ code int }
 
 func (e exitError) Error() string { return fmt.Sprintf("exit status %d", e.code) }
 
-// errAnswerIsNo ends a command that did its work and printed a no.
-var errAnswerIsNo error = exitError{exitNo}
+// answer ends a command that has printed a yes or a no.
+func answer(yes bool) error {
+	if yes {
+		return nil
+	}
+	return exitError{exitNo}
+}
 
 func main() { os.Exit(run()) }
 
@@ -62,3 +67,10 @@ func run() int {
 	}
 	return exitFailed
 }
+
+// ballast raises the heap at which the first collections start. A plan makes
+// some 10 MB of garbage over a tiny live heap, and would otherwise collect
+// several times. It is never touched, so it takes no memory.
+var ballast []byte //nolint:unused // It only has to stay reachable.
+
+func init() { ballast = make([]byte, 24<<20) }

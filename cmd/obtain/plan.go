@@ -3,10 +3,8 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io"
 	"os"
-	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -14,8 +12,9 @@ import (
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/plan"
 )
+
+const eraseLine = "\r\x1b[K"
 
 func newPlanCommand(a *cli) *cobra.Command {
 	cmd := &cobra.Command{
@@ -36,7 +35,7 @@ The exit status is 3 when no path is viable.`,
 	addRequestFlags(cmd)
 	usage := addUsageFlags(cmd)
 	output := addPlanOutput(cmd)
-	cmd.RunE = a.withBackend(func(cmd *cobra.Command, plans backend, args []string) error {
+	cmd.RunE = a.withBackend(func(plans backend, args []string) error {
 		if a.server != "" && (usage.given() || len(usage.files) > 0) {
 			return input.Bad("--server", "a server cannot check a cluster's usage; leave out --usage, --kubeconfig and --context, or plan locally")
 		}
@@ -51,50 +50,23 @@ The exit status is 3 when no path is viable.`,
 			return err
 		}
 		submission := app.Submission{Request: request, Faults: append(faults, output.check()...), Usage: measured, Patient: true}
-		bar := progress{w: cmd.ErrOrStderr()}
+		var drawn atomic.Bool
 		if term.IsTerminal(int(os.Stderr.Fd())) {
-			submission.Progress = bar.show
+			submission.Progress = func(done, total int) {
+				drawn.Store(true)
+				cmd.PrintErrf("%sProbing: %d of %d done", eraseLine, done, total)
+			}
 		}
 		made, err := plans.MakePlan(cmd.Context(), access.Operator, submission)
-		bar.erase()
+		if drawn.Load() {
+			cmd.PrintErr(eraseLine)
+		}
 		if faults, ok := errors.AsType[input.Faults](err); ok {
 			return nameFlags(cmd, faults, len(args) > 0)
 		} else if err != nil {
 			return err
 		}
-		return cmp.Or(output.deliver(cmd, plans, made.Object), answerStatus(made.Object))
+		return cmp.Or(output.deliver(plans, made.Object), answer(made.Object.Viable()))
 	})
 	return cmd
-}
-
-// answerStatus is the exit status for a new plan that has been printed.
-func answerStatus(p *plan.Plan) error {
-	if !p.Viable() {
-		return errAnswerIsNo
-	}
-	return nil
-}
-
-// progress keeps one line of a terminal up to date while probes run.
-type progress struct {
-	w     io.Writer
-	mu    sync.Mutex
-	drawn bool
-}
-
-const eraseLine = "\r\x1b[K"
-
-func (p *progress) show(done, total int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.drawn = true
-	fmt.Fprintf(p.w, "%sProbing: %d of %d done", eraseLine, done, total)
-}
-
-func (p *progress) erase() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.drawn {
-		fmt.Fprint(p.w, eraseLine)
-	}
 }

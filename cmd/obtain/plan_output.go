@@ -2,9 +2,9 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,13 +22,20 @@ import (
 
 // planOutput is how a plan is printed, and where its files go.
 type planOutput struct {
-	format *string
-	dir    string
+	*format
+	dir string
 }
 
 func addPlanOutput(cmd *cobra.Command) *planOutput {
 	output := &planOutput{format: outputFlag(cmd, "text", "markdown", "json")}
 	cmd.Flags().StringVar(&output.dir, "out", "", "new or empty `folder` for the report, the plan, its bundle and each manifest set")
+	return output
+}
+
+// addCheckedPlanOutput is addPlanOutput for a command with no other input to check.
+func addCheckedPlanOutput(cmd *cobra.Command) *planOutput {
+	output := addPlanOutput(cmd)
+	cmd.PreRunE = func(*cobra.Command, []string) error { return output.check().Err() }
 	return output
 }
 
@@ -49,30 +56,21 @@ func (o *planOutput) check() input.Faults {
 
 // deliver saves before it prints, since a closed pipe ends the process, and
 // prints even when saving fails.
-func (o *planOutput) deliver(cmd *cobra.Command, plans backend, p *plan.Plan) error {
-	if o.dir == "" {
-		return o.print(cmd, p, lookUps(cmd, p))
+func (o *planOutput) deliver(plans backend, p *plan.Plan) error {
+	err := o.save(plans, p)
+	next := lookUps(o.cmd, p)
+	if o.dir != "" && err == nil {
+		next = []plan.Step{{Text: fmt.Sprintf("The whole report is in %s, beside the plan and its evidence bundle.", filepath.Join(o.dir, "report.md"))}}
+		if set, _, ok := p.Set(""); ok {
+			next = append(next, plan.Step{Text: fmt.Sprintf("Take the steps of its set in %s.", filepath.Join(o.dir, setFolder(p, set)))})
+		}
 	}
-	if err := o.save(cmd.Context(), plans, p); err != nil {
-		return errors.Join(fmt.Errorf("plan %s is stored, but its files are not written: %w", p.ID, err), o.print(cmd, p, lookUps(cmd, p)))
-	}
-	next := []plan.Step{{Text: fmt.Sprintf("The whole report is in %s, beside the plan and its evidence bundle.", filepath.Join(o.dir, "report.md"))}}
-	if set, _, ok := p.Set(""); ok {
-		next = append(next, plan.Step{Text: fmt.Sprintf("Take the steps of its set in %s.", filepath.Join(o.dir, setFolder(p, set)))})
-	}
-	return o.print(cmd, p, next)
-}
-
-func (o *planOutput) print(cmd *cobra.Command, p *plan.Plan, next []plan.Step) error {
-	w := cmd.OutOrStdout()
-	switch *o.format {
-	case "json":
-		return printJSON(w, p)
-	case "markdown":
-		_, err := w.Write(report.Markdown(p))
-		return err
-	}
-	return report.Text(w, p, next...)
+	return errors.Join(err, o.print(p, func(w io.Writer) error {
+		if o.name == "markdown" {
+			return write(w, report.Markdown(p))
+		}
+		return report.Text(w, p, next...)
+	}))
 }
 
 // lookUps are the commands that fetch the rest of a stored plan.
@@ -112,8 +110,19 @@ func setFolder(p *plan.Plan, set plan.Set) string {
 	return fmt.Sprintf("set-%d-%s", report.SetNumber(p, set.PairID), set.Kind)
 }
 
-func (o *planOutput) save(ctx context.Context, plans backend, p *plan.Plan) error {
-	bundle, err := plans.Bundle(ctx, access.Operator, p.ID)
+// save does nothing without --out.
+func (o *planOutput) save(plans backend, p *plan.Plan) error {
+	if o.dir == "" {
+		return nil
+	}
+	if err := o.writeFiles(plans, p); err != nil {
+		return fmt.Errorf("plan %s is stored, but its files are not written: %w", p.ID, err)
+	}
+	return nil
+}
+
+func (o *planOutput) writeFiles(plans backend, p *plan.Plan) error {
+	bundle, err := plans.Bundle(o.cmd.Context(), access.Operator, p.ID)
 	if err != nil {
 		return err
 	}
@@ -135,15 +144,12 @@ func (o *planOutput) save(ctx context.Context, plans backend, p *plan.Plan) erro
 		{Name: "report.md", Data: report.Markdown(p)},
 		{Name: "bundle.json", Data: bundle},
 	})
-	if err != nil {
-		return err
-	}
 	for _, set := range p.Sets {
-		if err := writeNew(root, setFolder(p, set), manifest.Files(p, set.PairID)); err != nil {
-			return err
+		if err == nil {
+			err = writeNew(root, setFolder(p, set), manifest.Files(p, set.PairID))
 		}
 	}
-	return nil
+	return err
 }
 
 // writeNew fails rather than replace a file.
@@ -156,8 +162,7 @@ func writeNew(root *os.Root, dir string, files []manifest.File) error {
 		if err != nil {
 			return err
 		}
-		_, err = file.Write(f.Data)
-		if err := errors.Join(err, file.Close()); err != nil {
+		if err := errors.Join(write(file, f.Data), file.Close()); err != nil {
 			return err
 		}
 	}

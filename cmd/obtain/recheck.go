@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 
@@ -24,10 +25,7 @@ The project, shape and deadline stay as they were; the clock and the evidence ar
 The exit status is 3 when no path is viable.`,
 		Args: cobra.ExactArgs(1),
 	}
-	a.replan(cmd, func(b backend, f app.Followup, _ []string) (app.Made[watch.Recheck], error) {
-		return b.Recheck(cmd.Context(), access.Operator, f)
-	})
-	return cmd
+	return a.replan(cmd, backend.Recheck)
 }
 
 func newStockoutCommand(a *cli) *cobra.Command {
@@ -40,53 +38,46 @@ The deadline is kept, and the new plan's manifests target another zone. Reportin
 same zone again prints the same plan. The exit status is 3 when no path is viable.`,
 		Args: cobra.ExactArgs(2),
 	}
-	a.replan(cmd, func(b backend, f app.Followup, args []string) (app.Made[watch.Recheck], error) {
-		made, err := b.ReportStockout(cmd.Context(), access.Operator, f, args[1])
+	return a.replan(cmd, func(b backend, ctx context.Context, caller access.Caller, f app.Followup) (rechecked, error) {
+		made, err := b.ReportStockout(ctx, caller, f, cmd.Flags().Arg(1))
 		if made.Existed {
 			cmd.PrintErrln("obtain: the zone was reported before; this is the plan made without it")
 		}
 		return made, err
 	})
-	return cmd
 }
 
+type rechecked = app.Made[watch.Recheck]
+
 // replan has a command print the plan that follows a stored one, and the changes.
-func (a *cli) replan(cmd *cobra.Command, again func(backend, app.Followup, []string) (app.Made[watch.Recheck], error)) {
-	output := addPlanOutput(cmd)
-	cmd.RunE = a.withStored("plan", func(cmd *cobra.Command, b backend, args []string) error {
-		if err := output.check().Err(); err != nil {
-			return err
-		}
-		made, err := again(b, app.Followup{PlanID: args[0], Patient: true}, args)
-		if err != nil {
-			return err
-		}
-		return cmp.Or(printRecheck(cmd, b, output, args[0], made.Object), answerStatus(made.Object.Plan))
+func (a *cli) replan(cmd *cobra.Command, again func(backend, context.Context, access.Caller, app.Followup) (rechecked, error)) *cobra.Command {
+	output := addCheckedPlanOutput(cmd)
+	follow := func(b backend, ctx context.Context, caller access.Caller, id string) (rechecked, error) {
+		return again(b, ctx, caller, app.Followup{PlanID: id, Patient: true})
+	}
+	return onStored(a, cmd, "plan", follow, func(b backend, made rechecked) error {
+		return cmp.Or(output.deliverRecheck(b, cmd.Flags().Arg(0), made.Object), answer(made.Object.Viable()))
 	})
 }
 
-func printRecheck(cmd *cobra.Command, b backend, output *planOutput, beforeID string, result watch.Recheck) error {
-	after := result.Plan
-	if *output.format == "json" {
-		if output.dir != "" {
-			if err := output.save(cmd.Context(), b, after); err != nil {
-				return fmt.Errorf("plan %s is stored, but its files are not written: %w", after.ID, err)
-			}
+func (o *planOutput) deliverRecheck(b backend, beforeID string, result watch.Recheck) error {
+	w := o.cmd.OutOrStdout()
+	switch o.name {
+	case "json":
+		if err := o.save(b, result.Plan); err != nil {
+			return err
 		}
-		return printJSON(cmd.OutOrStdout(), result)
+		return printJSON(w, result)
+	case "markdown":
+		w = o.cmd.ErrOrStderr()
 	}
-	if err := output.deliver(cmd, b, after); err != nil {
+	if err := o.deliver(b, result.Plan); err != nil {
 		return err
 	}
-	w := cmd.OutOrStdout()
-	if *output.format == "markdown" {
-		w = cmd.ErrOrStderr()
-	}
-	fmt.Fprintln(w)
 	return listChanges(w, "Since plan "+beforeID, result.Changes)
 }
 
-// listChanges prints changes, after any other points.
+// listChanges prints an empty line, and the changes after any other points.
 func listChanges(w io.Writer, title string, changes []watch.Change, points ...report.Point) error {
 	if len(changes) == 0 {
 		points = append(points, report.Point{Verdict: plan.NotOffered, Mark: "same", Title: "Nothing changed."})
@@ -103,5 +94,6 @@ func listChanges(w io.Writer, title string, changes []watch.Change, points ...re
 		}
 		points = append(points, point)
 	}
+	fmt.Fprintln(w)
 	return report.Checklist(w, title, points)
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,10 +30,12 @@ type cli struct {
 }
 
 func newRootCommand(a *cli) *cobra.Command {
-	root := newGroup(a, "obtain", "Can I get this hardware on Google Cloud: where, when, by which path, at what cost?",
-		newPlanCommand, newPlansCommand, newRecheckCommand, newStockoutCommand, newWatchesCommand, newDoctorCommand,
-		newEvidenceCommand, newVerifyCommand, newAuditCommand, newKeyCommand,
-		newServeCommand, newTokenCommand, newSimulateCommand, newVersionCommand)
+	class := newGroup("class", "Check, repair and explain GKE ComputeClasses",
+		newLintCommand(a), newFixCommand(), newExplainCommand(a), newConvertCommand(), newGovernCommand())
+	root := newGroup("obtain", "Can I get this hardware on Google Cloud: where, when, by which path, at what cost?",
+		newPlanCommand(a), newPlansCommand(a), newRecheckCommand(a), newStockoutCommand(a), newWatchesCommand(a), newDoctorCommand(a),
+		newEvidenceCommand(a), newVerifyCommand(), newAuditCommand(a), newKeyCommand(a),
+		newServeCommand(a), newTokenCommand(), newSimulateCommand(), newVersionCommand(), class)
 	root.Long = root.Short + `
 
 Obtain only reads. It never creates, books or applies anything.
@@ -44,8 +45,6 @@ Exit status: 0 done; 1 failed; 2 bad input; 3 done, and the answer is no;
 	root.Example = `  obtain plan --demo --accelerator h100 --accelerators 32 --duration 12h --within 7d
   obtain doctor --project acme-ml`
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.AddCommand(newGroup(a, "class", "Check, repair and explain GKE ComputeClasses",
-		newLintCommand, newFixCommand, newExplainCommand, newConvertCommand, newGovernCommand))
 
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.demo, "demo", false, "use the built-in simulated cloud, with a data folder of its own")
@@ -72,7 +71,7 @@ Exit status: 0 done; 1 failed; 2 bad input; 3 done, and the answer is no;
 }
 
 // newGroup returns a command that only holds others.
-func newGroup(a *cli, name, summary string, members ...func(*cli) *cobra.Command) *cobra.Command {
+func newGroup(name, summary string, members ...*cobra.Command) *cobra.Command {
 	group := &cobra.Command{
 		Use:   name,
 		Short: summary,
@@ -88,9 +87,7 @@ func newGroup(a *cli, name, summary string, members ...func(*cli) *cobra.Command
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	for _, newCommand := range members {
-		group.AddCommand(newCommand(a))
-	}
+	group.AddCommand(members...)
 	return group
 }
 
@@ -123,7 +120,7 @@ func (a *cli) readEnvironment(cmd *cobra.Command, flags *pflag.FlagSet) error {
 		case a.demo && slices.Contains(realOnly, name):
 			cmd.PrintErrf("obtain: a demo ignores %s\n", variableOf(flag))
 		case flag.Value.Set(value) != nil:
-			return input.Bad(variableOf(flag), "want true or false, got %s", strconv.Quote(input.Clip(value)))
+			return input.Bad(variableOf(flag), "want true or false, got %q", input.Clip(value))
 		}
 	}
 	if a.demo && a.endpoint != "" {

@@ -1,16 +1,20 @@
+//nolint:bodyclose // remote.JSON and remote.Bytes close the bodies.
 package main
 
 import (
 	"context"
-	"errors"
-
-	"github.com/spf13/cobra"
+	"net/http"
+	"path"
+	"slices"
+	"time"
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
-	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/remote"
+	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
+	"example.com/obtain/planner"
 	"example.com/obtain/watch"
 )
 
@@ -18,8 +22,8 @@ import (
 // or else served.
 type backend interface {
 	MakePlan(context.Context, access.Caller, app.Submission) (app.Made[*plan.Plan], error)
-	Recheck(context.Context, access.Caller, app.Followup) (app.Made[watch.Recheck], error)
-	ReportStockout(ctx context.Context, caller access.Caller, f app.Followup, zone string) (app.Made[watch.Recheck], error)
+	Recheck(context.Context, access.Caller, app.Followup) (rechecked, error)
+	ReportStockout(ctx context.Context, caller access.Caller, f app.Followup, zone string) (rechecked, error)
 	Plan(ctx context.Context, caller access.Caller, id string) (*plan.Plan, error)
 	Plans(context.Context, access.Caller, app.PlanFilter) (app.Page[plan.Summary], error)
 	Bundle(ctx context.Context, caller access.Caller, planID string) ([]byte, error)
@@ -31,47 +35,68 @@ type backend interface {
 	CancelWatch(ctx context.Context, caller access.Caller, id string) (*watch.Watch, error)
 }
 
-type runner = func(cmd *cobra.Command, args []string) error
+// served has a server do the work. The caller is whoever the client's token names.
+type served struct{ client *openapi.Client }
 
-// withBackend turns work that needs a backend into a command's RunE. A command's
-// --config, if it has one, supplies the server's destinations.
-func (a *cli) withBackend(work func(*cobra.Command, backend, []string) error) runner {
-	return func(cmd *cobra.Command, args []string) error {
-		if a.server != "" {
-			client, err := a.client(cmd)
-			if err != nil {
-				return err
-			}
-			if file, _ := cmd.Flags().GetString("config"); file != "" {
-				return input.Bad("--config", "a server has its own; give this or --server, not both")
-			}
-			return work(cmd, served{client}, args)
-		}
-		config, err := readServerConfig(cmd)
-		if err != nil {
-			return err
-		}
-		local, err := a.openApp(cmd.Context(), func(o *app.Options) { o.Watches = config.Watches })
-		if err != nil {
-			return err
-		}
-		defer local.Close()
-		return work(cmd, local, args)
+func (s served) MakePlan(ctx context.Context, _ access.Caller, submission app.Submission) (app.Made[*plan.Plan], error) {
+	if faults := slices.Clone(submission.Faults); len(faults) > 0 {
+		// The server would plan what is left of the request, so its other faults are
+		// found here. Whether a project is missing, only the server's defaults can say.
+		faults.Merge(planner.Check(planner.Input{Now: time.Now(), Request: submission.Request, Defaults: plan.Defaults{Project: demoProject}}))
+		return app.Made[*plan.Plan]{}, faults
 	}
+	return madeBy[*plan.Plan](s.client.CreatePlan(ctx, nil, submission.Request))
 }
 
-// listedBy names the group of commands that lists each kind of stored object.
-var listedBy = map[string]string{"plan": "plans", "record": "evidence", "watch": "watches"}
+// madeBy reads the reply to a call that stores an object.
+func madeBy[T any](response *http.Response, err error) (app.Made[T], error) {
+	object, err := remote.JSON[T](response, err)
+	if err != nil {
+		return app.Made[T]{}, err
+	}
+	return app.Made[T]{ID: path.Base(response.Header.Get("Location")), Object: object, Existed: response.StatusCode == http.StatusOK}, nil
+}
 
-// withStored is withBackend for a command whose first argument is the id of a
-// plan, a record or a watch. An id that is not stored is bad input.
-func (a *cli) withStored(what string, work func(*cobra.Command, backend, []string) error) runner {
-	return a.withBackend(func(cmd *cobra.Command, b backend, args []string) error {
-		err := work(cmd, b, args)
-		if errors.Is(err, app.ErrNotFound) {
-			return input.Bad("", "no %s has the id %q; 'obtain %s list' shows what is stored, and a demo's are seen only with --demo",
-				what, input.Clip(args[0]), listedBy[what])
-		}
-		return err
-	})
+func (s served) Recheck(ctx context.Context, _ access.Caller, f app.Followup) (rechecked, error) {
+	return madeBy[watch.Recheck](s.client.RecheckPlan(ctx, f.PlanID, nil))
+}
+
+func (s served) ReportStockout(ctx context.Context, _ access.Caller, f app.Followup, zone string) (rechecked, error) {
+	return madeBy[watch.Recheck](s.client.ReportStockout(ctx, f.PlanID, nil, openapi.Stockout{Zone: zone}))
+}
+
+func (s served) Plan(ctx context.Context, _ access.Caller, id string) (*plan.Plan, error) {
+	return remote.JSON[*plan.Plan](s.client.GetPlan(ctx, id))
+}
+
+func (s served) Plans(ctx context.Context, _ access.Caller, f app.PlanFilter) (app.Page[plan.Summary], error) {
+	return remote.JSON[app.Page[plan.Summary]](s.client.ListPlans(ctx, &f))
+}
+
+func (s served) Bundle(ctx context.Context, _ access.Caller, planID string) ([]byte, error) {
+	return remote.Bytes(s.client.GetPlanBundle(ctx, planID))
+}
+
+func (s served) Record(ctx context.Context, _ access.Caller, id string) (app.LoggedRecord, error) {
+	return remote.JSON[app.LoggedRecord](s.client.GetEvidence(ctx, id))
+}
+
+func (s served) Records(ctx context.Context, _ access.Caller, f app.RecordFilter) (app.Page[evidence.Record], error) {
+	return remote.JSON[app.Page[evidence.Record]](s.client.ListEvidence(ctx, &f))
+}
+
+func (s served) CreateWatch(ctx context.Context, _ access.Caller, submission app.WatchSubmission) (app.Made[*watch.Watch], error) {
+	return madeBy[*watch.Watch](s.client.CreateWatch(ctx, nil, submission.Request))
+}
+
+func (s served) Watch(ctx context.Context, _ access.Caller, id string) (*watch.Watch, error) {
+	return remote.JSON[*watch.Watch](s.client.GetWatch(ctx, id))
+}
+
+func (s served) Watches(ctx context.Context, _ access.Caller, f app.WatchFilter) (app.Page[watch.Summary], error) {
+	return remote.JSON[app.Page[watch.Summary]](s.client.ListWatches(ctx, &f))
+}
+
+func (s served) CancelWatch(ctx context.Context, _ access.Caller, id string) (*watch.Watch, error) {
+	return remote.JSON[*watch.Watch](s.client.CancelWatch(ctx, id))
 }

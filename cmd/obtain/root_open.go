@@ -2,15 +2,25 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/gcp"
+	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/remote"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/textfile"
+	"example.com/obtain/openapi"
 )
 
 // storeOptions says where plans are kept. A demo has a folder of its own.
@@ -25,8 +35,8 @@ func (a *cli) storeOptions() store.Options {
 // demoProject stands in where a demo request names no project.
 const demoProject = "demo-project"
 
-// openApp opens the application that the common flags describe. For a demo it
-// starts the simulated cloud too, which runs until the command ends.
+// openApp opens the application that the common flags describe, and for a demo
+// the simulated cloud. Both are closed when the command ends.
 func (a *cli) openApp(ctx context.Context, adjustments ...func(*app.Options)) (*app.App, error) {
 	if a.server != "" {
 		return nil, errNeedsLocal
@@ -37,11 +47,94 @@ func (a *cli) openApp(ctx context.Context, adjustments ...func(*app.Options)) (*
 		if err != nil {
 			return nil, fmt.Errorf("start the simulated cloud: %w", err)
 		}
-		cobra.OnFinalize(func() { cloud.Close() })
+		defer cobra.OnFinalize(func() { cloud.Close() }) // Deferred, so that it closes after the application.
 		options.Google.Endpoint, options.DefaultProject = cloud.URL, demoProject
 	}
 	for _, adjust := range adjustments {
 		adjust(&options)
 	}
-	return app.Open(ctx, options)
+	local, err := app.Open(ctx, options)
+	if err == nil {
+		cobra.OnFinalize(func() { local.Close() })
+	}
+	return local, err
 }
+
+const (
+	tokenVariable = "OBTAIN_TOKEN"
+	maxTokenBytes = 32 << 10
+)
+
+// errNeedsLocal stops a command from quietly using another store than the one that was named.
+var errNeedsLocal error = input.Bad("--server", "this command needs this machine's own database, key or Google credentials, so it cannot run on a server; "+
+	"to run it here, leave out --server and unset OBTAIN_SERVER")
+
+// client returns the client for --server. No error quotes the token.
+func (a *cli) client(cmd *cobra.Command) (*openapi.Client, error) {
+	source, token := tokenVariable, os.Getenv(tokenVariable)
+	if a.tokenFile != "" {
+		data, err := readFile(cmd, a.tokenFile, maxTokenBytes)
+		if err != nil {
+			return nil, input.Bad("--token-file", "%v", err)
+		}
+		source, token = "--token-file", string(textfile.UTF8(data))
+	}
+	token = strings.TrimSpace(token)
+	if token == "" && a.tokenFile != "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return nil, input.Bad(source, "want one token and nothing else, as 'obtain token' prints it")
+	}
+	return remote.New(remote.Options{URL: a.server, Token: token, OnRetry: func(cause error, wait time.Duration) {
+		cmd.PrintErrf("obtain: %s; trying again in %s\n", doc.Inert(cause.Error()), wait)
+	}})
+}
+
+type runner = func(cmd *cobra.Command, args []string) error
+
+// withBackend turns work that needs a backend into a command's RunE. A command's
+// --config, if it has one, supplies the server's destinations.
+func (a *cli) withBackend(work func(b backend, args []string) error) runner {
+	return func(cmd *cobra.Command, args []string) error {
+		if a.server != "" {
+			client, err := a.client(cmd)
+			if err != nil {
+				return err
+			}
+			if file, _ := cmd.Flags().GetString("config"); file != "" {
+				return input.Bad("--config", "a server has its own; give this or --server, not both")
+			}
+			return work(served{client}, args)
+		}
+		config, err := readServerConfig(cmd)
+		if err != nil {
+			return err
+		}
+		local, err := a.openApp(cmd.Context(), func(o *app.Options) { o.Watches = config.Watches })
+		if err != nil {
+			return err
+		}
+		return work(local, args)
+	}
+}
+
+// listedBy names the group of commands that lists each kind of stored object.
+var listedBy = map[string]string{"plan": "plans", "record": "evidence", "watch": "watches"}
+
+// onStored finishes a command whose first argument is the id of a plan, a record
+// or a watch: it calls a use case with the id, and prints the result. An id that
+// is not stored is bad input.
+func onStored[T any](a *cli, cmd *cobra.Command, what string, useCase byID[T], show func(backend, T) error) *cobra.Command {
+	cmd.RunE = a.withBackend(func(b backend, args []string) error {
+		result, err := useCase(b, cmd.Context(), access.Operator, args[0])
+		if err == nil {
+			err = show(b, result)
+		}
+		if errors.Is(err, app.ErrNotFound) {
+			return input.Bad("", "no %s has the id %q; 'obtain %s list' shows what is stored, and a demo's are seen only with --demo",
+				what, input.Clip(args[0]), listedBy[what])
+		}
+		return err
+	})
+	return cmd
+}
+
+type byID[T any] = func(b backend, ctx context.Context, caller access.Caller, id string) (T, error)

@@ -28,7 +28,7 @@ With --demo, it starts with a few plans already made.`,
 	}
 	listen := cmd.Flags().String("listen", "127.0.0.1:8080", "`address` to listen on; port 0 takes a free one")
 	cmd.Flags().String("config", "", "`file` with sign-in, grants, project defaults, limits and destinations")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		config, err := readServerConfig(cmd)
 		if err != nil {
 			return err
@@ -52,33 +52,26 @@ With --demo, it starts with a few plans already made.`,
 		if err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, local.Close()) }()
-
 		if err := local.Connect(cmd.Context()); err != nil {
 			log.Warn("stored plans can be read, but none can be made", "error", err.Error())
 		}
 		api := server.New(local, config, metrics, log)
 		log.Info("listening", "address", listener.Addr().String(), "signIn", !config.Open(), "demo", a.demo)
 		fmt.Fprintf(cmd.OutOrStdout(), "Listening on http://%s\n", listener.Addr())
-		return api.Serve(cmd.Context(), listener)
+		return errors.Join(api.Serve(cmd.Context(), listener), local.Close())
 	}
 	return cmd
 }
 
 // readServerConfig returns the zero Config for a command that was given no --config.
 func readServerConfig(cmd *cobra.Command) (server.Config, error) {
-	// An empty name, as from an unset variable, is a missing file and not a server with no sign-in.
-	if !cmd.Flags().Changed("config") {
-		return server.Config{}, nil
-	}
-	name := cmd.Flag("config").Value.String()
-	data, err := readFile(cmd, name, yamldoc.MaxBytes)
-	if err != nil {
+	data, err := readFlagFile(cmd, "config", yamldoc.MaxBytes)
+	if data == nil {
 		return server.Config{}, err
 	}
 	config, err := server.ReadConfig(data)
 	if err != nil {
-		err = fmt.Errorf("%s: %w", name, err)
+		err = fmt.Errorf("%s: %w", cmd.Flag("config").Value, err)
 	}
 	return config, err
 }

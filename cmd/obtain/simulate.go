@@ -11,7 +11,7 @@ import (
 	"example.com/obtain/internal/yamldoc"
 )
 
-func newSimulateCommand(*cli) *cobra.Command {
+func newSimulateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "simulate [SCENARIO|-]",
 		Short: "Serve a simulated Google Cloud on loopback",

@@ -8,7 +8,7 @@ import (
 	"example.com/obtain/internal/access"
 )
 
-func newTokenCommand(*cli) *cobra.Command {
+func newTokenCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "token NAME",
 		Short: "Make an API token for the server",
@@ -25,7 +25,7 @@ that the server's configuration needs, goes to standard error.`,
 		if err != nil {
 			return err
 		}
-		if *output == "json" {
+		if output.name == "json" {
 			return printJSON(cmd.OutOrStdout(), map[string]string{"name": entry.Name, "sha256": entry.SHA256, "token": secret})
 		}
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), secret); err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -10,7 +11,6 @@ import (
 	"example.com/obtain/evidence/bundle"
 	"example.com/obtain/evidence/ledger"
 	"example.com/obtain/internal/app"
-	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/planner"
@@ -18,7 +18,7 @@ import (
 
 const exitNotReplayed = 4
 
-func newVerifyCommand(*cli) *cobra.Command {
+func newVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify BUNDLE --key FILE",
 		Short: "Check a plan's bundle, and replay the plan from its evidence",
@@ -53,16 +53,13 @@ version, whose result this one does not reach.`,
 			return err
 		}
 
-		result, answer := verifyResult{Outcome: "verified", Verification: &v}, error(nil)
+		result, status := verifyResult{Outcome: "verified", Verification: &v}, answer(fault == nil)
 		if fault != nil {
-			result, answer = verifyResult{Outcome: "failed", Fault: fault}, errAnswerIsNo
+			result = verifyResult{Outcome: "failed", Fault: fault}
 		} else if !v.Replayed {
-			result.Outcome, answer = "not_replayed", exitError{exitNotReplayed}
+			result.Outcome, status = "not_replayed", exitError{exitNotReplayed}
 		}
-		if err := printResult(cmd, *output, result, result.text()); err != nil {
-			return err
-		}
-		return answer
+		return cmp.Or(output.printText(result, result.text()), status)
 	}
 	return cmd
 }
@@ -102,13 +99,4 @@ func (r verifyResult) text() string {
 
 func checkpointLine(label string, c ledger.Checkpoint) string {
 	return fmt.Sprintf("  %-10s  size %d of log %s, signed by %s\n", label, c.Size, c.Log, c.KeyID)
-}
-
-// printResult prints a value as JSON, or its text, which may quote a file.
-func printResult(cmd *cobra.Command, format string, value any, text string) error {
-	if format == "json" {
-		return printJSON(cmd.OutOrStdout(), value)
-	}
-	_, err := fmt.Fprint(cmd.OutOrStdout(), doc.Inert(text))
-	return err
 }

@@ -11,7 +11,7 @@ import (
 	"example.com/obtain/planner"
 )
 
-func newVersionCommand(*cli) *cobra.Command {
+func newVersionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the versions of the program, its planner and its catalog, and its revision",

@@ -23,7 +23,10 @@ import (
 )
 
 func newWatchesCommand(a *cli) *cobra.Command {
-	group := newGroup(a, "watches", "Re-check plans on a schedule", newWatchesCreateCommand, newWatchesListCommand, newWatchesShowCommand, newWatchesCancelCommand)
+	show := &cobra.Command{Use: "show ID", Short: "Print a watch, with what each run found", Args: cobra.ExactArgs(1)}
+	cancel := &cobra.Command{Use: "cancel ID", Short: "Stop a watch; its runs are kept", Args: cobra.ExactArgs(1)}
+	group := newGroup("watches", "Re-check plans on a schedule", newWatchesCreateCommand(a), newWatchesListCommand(a),
+		a.printsWatch(show, "watch", backend.Watch), a.printsWatch(cancel, "watch", backend.CancelWatch))
 	group.Aliases = []string{"watch"}
 	return group
 }
@@ -44,10 +47,9 @@ and two hours before its start.`,
 	cmd.Flags().StringVar(&request.Until, "until", "", "end --every at this `time`; left out, the deadline")
 	cmd.Flags().StringSliceVar(&request.Destinations, "destinations", nil, "`names` to send messages to; left out, all that the plan's projects have")
 	cmd.Flags().String("config", "", "the server's configuration `file`, which names the destinations")
-	output := outputFlag(cmd, "text", "json")
-	cmd.RunE = a.withStored("plan", func(cmd *cobra.Command, b backend, args []string) error {
-		request.PlanID = args[0]
-		made, err := b.CreateWatch(cmd.Context(), access.Operator, app.WatchSubmission{Request: request})
+	return a.printsWatch(cmd, "plan", func(b backend, ctx context.Context, caller access.Caller, planID string) (*watch.Watch, error) {
+		request.PlanID = planID
+		made, err := b.CreateWatch(ctx, caller, app.WatchSubmission{Request: request})
 		faults, _ := errors.AsType[input.Faults](err)
 		for i, fault := range faults {
 			faults[i].Path = "--" + fault.Path
@@ -55,12 +57,8 @@ and two hours before its start.`,
 				faults[i].Path = "" // It is the argument, and has no flag.
 			}
 		}
-		if err != nil {
-			return err
-		}
-		return printWatch(cmd.OutOrStdout(), *output, made.Object)
+		return made.Object, err
 	})
-	return cmd
 }
 
 func newWatchesListCommand(a *cli) *cobra.Command {
@@ -70,50 +68,28 @@ func newWatchesListCommand(a *cli) *cobra.Command {
 	cmd.Flags().StringVar(&filter.Project, "project", "", "only the watches of the project with this `id`")
 	cmd.Flags().StringVar(&filter.PlanID, "plan", "", "only the watches of the plan with this `id`")
 	cmd.Flags().Var(&states, "state", "only the watches in this `state`: active, ended or cancelled")
-	pageSize := pageFlags(cmd, &filter.PageToken)
-	output := outputFlag(cmd, "text", "json")
-	cmd.RunE = a.withBackend(func(cmd *cobra.Command, b backend, _ []string) error {
-		filter.State, filter.PageSize = watch.State(states.name), pageSize()
-		page, err := b.Watches(cmd.Context(), access.Operator, filter)
-		if err != nil {
-			return err
+	head := []string{"ID", "STATE", "ORIGIN", "PROJECT", "NAME", "RUNS", "NEXT RUN", "SENDS TO"}
+	row := func(s watch.Summary) []string {
+		return []string{
+			s.ID, string(s.State), string(s.Origin), s.Projects[0], s.Name, fmt.Sprintf("%d of %d", s.RunCount, len(s.Times)),
+			cmp.Or(someTimes(s.NextRunAt), "-"), cmp.Or(strings.Join(s.Destinations, ","), "-"),
 		}
-		return printPage(cmd, *output, page, []string{"ID", "STATE", "ORIGIN", "PROJECT", "NAME", "RUNS", "NEXT RUN", "SENDS TO"}, func(s watch.Summary) []string {
-			return []string{
-				s.ID, string(s.State), string(s.Origin), s.Projects[0], s.Name, fmt.Sprintf("%d of %d", s.RunCount, len(s.Times)),
-				cmp.Or(someTimes(s.NextRunAt), "-"), cmp.Or(strings.Join(s.Destinations, ","), "-"),
-			}
-		})
-	})
-	return cmd
-}
-
-func newWatchesShowCommand(a *cli) *cobra.Command {
-	return a.newWatchCommand("show ID", "Print a watch, with what each run found", backend.Watch)
-}
-
-func newWatchesCancelCommand(a *cli) *cobra.Command {
-	return a.newWatchCommand("cancel ID", "Stop a watch; its runs are kept", backend.CancelWatch)
-}
-
-// newWatchCommand returns a command that acts on one watch, and prints it.
-func (a *cli) newWatchCommand(use, summary string, act func(backend, context.Context, access.Caller, string) (*watch.Watch, error)) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: summary, Args: cobra.ExactArgs(1)}
-	output := outputFlag(cmd, "text", "json")
-	cmd.RunE = a.withStored("watch", func(cmd *cobra.Command, b backend, args []string) error {
-		w, err := act(b, cmd.Context(), access.Operator, args[0])
-		if err != nil {
-			return err
-		}
-		return printWatch(cmd.OutOrStdout(), *output, w)
-	})
-	return cmd
-}
-
-func printWatch(w io.Writer, format string, found *watch.Watch) error {
-	if format == "json" {
-		return printJSON(w, found)
 	}
+	return listing(a, cmd, head, row, func(b backend, size *int, token string) (app.Page[watch.Summary], error) {
+		filter.State, filter.PageSize, filter.PageToken = watch.State(states.name), size, token
+		return b.Watches(cmd.Context(), access.Operator, filter)
+	})
+}
+
+// printsWatch is onStored for a use case that returns a watch.
+func (a *cli) printsWatch(cmd *cobra.Command, what string, useCase byID[*watch.Watch]) *cobra.Command {
+	output := outputFlag(cmd, "text", "json")
+	return onStored(a, cmd, what, useCase, func(_ backend, found *watch.Watch) error {
+		return output.print(found, func(w io.Writer) error { return printWatch(w, found) })
+	})
+}
+
+func printWatch(w io.Writer, found *watch.Watch) error {
 	status := report.Point{Verdict: plan.NotOffered, Mark: string(found.State), Title: found.Name + " in " + found.Projects[0], Details: [][2]string{
 		{"Plan", found.PlanID}, {"Times", someTimes(found.Times...)}, {"Every", found.Every}, {"Next run", someTimes(found.NextRunAt)},
 		{"Reminder", someTimes(found.RemindAt)}, {"Until", someTimes(found.Until)}, {"Notes", strings.Join(found.Notes, " ")},
@@ -148,7 +124,6 @@ func printWatch(w io.Writer, format string, found *watch.Watch) error {
 				answer[0].Verdict = run.Recommendation.Verdict
 			}
 		}
-		fmt.Fprintln(w)
 		if err := listChanges(w, title, run.Changes, answer...); err != nil {
 			return err
 		}
