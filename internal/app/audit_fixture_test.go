@@ -22,6 +22,7 @@ import (
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/harness"
 	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/openapi"
 )
 
 // Each folder here was written by some version, and every later one must open it.
@@ -94,11 +95,11 @@ func openFixture(t *testing.T, dir string, o store.Options) {
 	s, err := app.Open(ctx, options)
 	mustSucceed(t, err)
 	defer s.Close()
-	records, err := app.StoreOf(s).Records(ctx, store.RecordFilter{Project: "acme-ml", Origin: evidence.Simulated})
+	records, err := app.StoreOf(s).Records(ctx, openapi.ListEvidenceParams{Project: "acme-ml", Origin: evidence.Simulated}, nil)
 	if err != nil || int64(len(records.Items)) != before.Records {
 		t.Errorf("found %d of %d records: %v", len(records.Items), before.Records, err)
 	}
-	plans, err := app.StoreOf(s).Plans(ctx, store.PlanFilter{Name: "pretrain"})
+	plans, err := app.StoreOf(s).Plans(ctx, openapi.ListPlansParams{Name: "pretrain"}, nil)
 	if err != nil || len(plans.Items) != 1 {
 		t.Fatalf("found %+v, %v", plans, err)
 	}

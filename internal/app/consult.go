@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
-	"time"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
@@ -36,21 +35,17 @@ func (a *App) UsualProject(caller access.Caller) string {
 	return ""
 }
 
-// inputFor gives a request a new id, the time and its project's defaults.
-func (a *App) inputFor(request plan.Request) planner.Input {
-	defaults := a.options.Defaults[a.projects(request)[0]]
+// input gives a task the time, its project's defaults and, if it has none, an id.
+func (a *App) input(t task) planner.Input {
+	defaults := a.options.Defaults[a.projects(t.Request)[0]]
 	defaults.Project = ""
-	if request.Project == "" {
+	if t.Request.Project == "" {
 		defaults.Project = a.options.DefaultProject
 	}
-	return planner.Input{ID: NewID(), Now: a.Now(), Origin: a.origin, Request: request, Defaults: defaults}
-}
-
-func (a *App) input(t task) planner.Input {
-	in := a.inputFor(t.Request)
-	in.ID, in.Caller, in.Usage = cmp.Or(t.ID, in.ID), t.caller, t.Usage
-	in.PreviousPlanID, in.ExcludedZones = t.PreviousPlanID, t.excludedZones
-	return in
+	return planner.Input{
+		ID: cmp.Or(t.ID, NewID()), Now: a.Now(), Origin: a.origin, Request: t.Request, Defaults: defaults,
+		Caller: t.caller, Usage: t.Usage, PreviousPlanID: t.PreviousPlanID, ExcludedZones: t.excludedZones,
+	}
 }
 
 // faultsWith adds the faults of a later check to those found in reading.
@@ -81,9 +76,14 @@ func (a *App) consult(ctx context.Context, t task, in planner.Input, faults inpu
 	warm()
 
 	maxAge, _ := times.ParseDuration(in.Request.MaxEvidenceAge)
-	session := cloud.Session(gcp.SessionOptions{Now: in.Now, Began: t.arrived, MaxAge: maxAge, Progress: t.Progress, Recall: func(project string) []evidence.Exchange {
-		return a.recall(limited, project, in.Now.Add(-maxAge))
-	}})
+	recall := func(project string) []evidence.Exchange {
+		exchanges, err := a.store.RecentExchanges(limited, project, a.origin, in.Now.Add(-maxAge))
+		if err != nil {
+			slog.WarnContext(ctx, "stored evidence could not be read, so Google is asked again", "error", err)
+		}
+		return exchanges
+	}
+	session := cloud.Session(gcp.SessionOptions{Now: in.Now, Began: t.arrived, MaxAge: maxAge, Progress: t.Progress, Recall: recall})
 	err = ask(limited, planner.Sources{Google: session, Prices: func(ctx context.Context, m catalog.Machine, regions []string) snapshot.Prices {
 		return a.selectPrices(ctx, cloud, m, regions)
 	}})
@@ -97,11 +97,3 @@ var warm = sync.OnceFunc(func() {
 		evidence.Prepare()
 	}()
 })
-
-func (a *App) recall(ctx context.Context, project string, since time.Time) []evidence.Exchange {
-	exchanges, err := a.store.RecentExchanges(ctx, project, a.origin, since)
-	if err != nil {
-		slog.WarnContext(ctx, "stored evidence could not be read, so Google is asked again", "error", err)
-	}
-	return exchanges
-}

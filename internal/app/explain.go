@@ -128,7 +128,7 @@ func (a *App) recordDiagnosis(ctx context.Context, project string, snapshot *clu
 		record.Project = project
 		record.Describe(request, analysis)
 		record.Stamp(NewID(), a.origin, a.Now())
-		err := a.store.SaveRecords(ctx, record)
+		err := a.store.SaveRecords(ctx, nil, record)
 		if err == nil {
 			diagnosis.Evidence = append(diagnosis.Evidence, record.ID)
 		}

@@ -17,9 +17,9 @@ import (
 	"example.com/obtain/internal/kube/cluster"
 	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/harness"
 	"example.com/obtain/internal/testing/testkube"
+	"example.com/obtain/openapi"
 )
 
 func explainIncident(t *testing.T, h *harness.Harness, project, more string) *explain.Diagnosis {
@@ -41,8 +41,8 @@ func explainIncident(t *testing.T, h *harness.Harness, project, more string) *ex
 func storedRecords(t *testing.T, h *harness.Harness) []evidence.Record {
 	t.Helper()
 	var records []evidence.Record
-	for filter := (store.RecordFilter{}); ; {
-		page, err := h.Store.Records(t.Context(), filter)
+	for filter := (openapi.ListEvidenceParams{}); ; {
+		page, err := h.Store.Records(t.Context(), filter, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -36,53 +36,26 @@ const (
 
 // Plans lists the plans that the caller may read.
 func (a *App) Plans(ctx context.Context, caller access.Caller, f PlanFilter) (Page[plan.Summary], error) {
-	if err := caller.NeedSomewhere(access.Read); err != nil {
-		return Page[plan.Summary]{}, err
-	}
-	return a.store.Plans(ctx, store.PlanFilter{
-		Visible: caller.Projects(access.Read), Project: projectID(f.Project), Name: lower(f.Name), MachineType: lower(f.MachineType),
-		Kind: lower(f.Kind), Verdict: lower(f.Verdict), PreviousPlanID: lower(f.PreviousPlanID),
-		Since: orZero(f.Since), Until: orZero(f.Until), PageSize: orZero(f.PageSize), PageToken: f.PageToken,
-	})
+	return list(ctx, caller, access.Read, f, a.store.Plans)
 }
 
 // Records searches the evidence that the caller may audit. The records have the
 // digests of their bodies, but not the bytes.
 func (a *App) Records(ctx context.Context, caller access.Caller, f RecordFilter) (Page[evidence.Record], error) {
-	if err := caller.NeedSomewhere(access.Audit); err != nil {
-		return Page[evidence.Record]{}, err
-	}
-	return a.store.Records(ctx, store.RecordFilter{
-		Visible: caller.Projects(access.Audit), Project: projectID(f.Project), PlanID: lower(f.PlanID), MachineType: lower(f.MachineType),
-		Origin: lower(f.Origin), Type: lower(f.Type), Status: lower(f.Status), Region: plan.Location(f.Region),
-		Since: orZero(f.Since), Until: orZero(f.Until), PageSize: orZero(f.PageSize), PageToken: f.PageToken,
-	})
+	return list(ctx, caller, access.Audit, f, a.store.Records)
 }
 
 // Watches lists the watches that the caller may read.
 func (a *App) Watches(ctx context.Context, caller access.Caller, f WatchFilter) (Page[watch.Summary], error) {
-	if err := caller.NeedSomewhere(access.Read); err != nil {
-		return Page[watch.Summary]{}, err
-	}
-	return a.store.Watches(ctx, store.WatchFilter{
-		Visible: caller.Projects(access.Read), Project: projectID(f.Project), PlanID: lower(f.PlanID), State: lower(f.State),
-		PageSize: orZero(f.PageSize), PageToken: f.PageToken,
-	})
+	return list(ctx, caller, access.Read, f, a.store.Watches)
 }
 
-// projectID leaves what is no project id as it is, so that it matches nothing.
-func projectID(text string) string {
-	if id, ok := plan.ProjectID(text); ok {
-		return id
+// list reads a page of what lies within the projects where the caller has a permission.
+func list[F, T any](ctx context.Context, caller access.Caller, p access.Permission, f F, read func(context.Context, F, []string) (Page[T], error)) (Page[T], error) {
+	if err := caller.NeedSomewhere(p); err != nil {
+		return Page[T]{}, err
 	}
-	return strings.TrimSpace(text)
+	return read(ctx, f, caller.Projects(p))
 }
 
-func lower[S ~string](text S) S { return S(strings.ToLower(strings.TrimSpace(string(text)))) }
-
-func orZero[T any](value *T) (zero T) {
-	if value == nil {
-		return zero
-	}
-	return *value
-}
+func lower(text string) string { return strings.ToLower(strings.TrimSpace(text)) }

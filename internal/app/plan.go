@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -81,11 +82,8 @@ func (a *App) plan(ctx context.Context, t task) (*plan.Plan, error) {
 	}
 	// The planner gets the input as it is sealed, and so as a replay will.
 	sealed, err := json.Marshal(in)
-	if err != nil {
-		return nil, fmt.Errorf("encoding the request: %w", err)
-	}
 	in = planner.Input{}
-	if err := json.Unmarshal(sealed, &in); err != nil {
+	if err := cmp.Or(err, json.Unmarshal(sealed, &in)); err != nil {
 		return nil, fmt.Errorf("encoding the request: %w", err)
 	}
 	var result *planner.Result
@@ -115,7 +113,18 @@ func (a *App) plan(ctx context.Context, t task) (*plan.Plan, error) {
 
 // Probe runs one probe and stores its record, with those that it rests on.
 func (a *App) Probe(ctx context.Context, caller access.Caller, kind planner.ProbeKind, s Submission) (Made[evidence.Record], error) {
-	probe := func(ctx context.Context, t task) (evidence.Record, error) { return a.probe(ctx, kind, t) }
+	probe := func(ctx context.Context, t task) (evidence.Record, error) {
+		in := a.input(t)
+		var records []evidence.Record
+		err := a.consult(ctx, t, in, planner.CheckProbe(kind, in), func(ctx context.Context, sources planner.Sources) (err error) {
+			records, err = planner.Probe(ctx, sources, kind, in)
+			return err
+		})
+		if err != nil {
+			return evidence.Record{}, err
+		}
+		return records[0], a.store.SaveRecords(ctx, t.keepKey, records...)
+	}
 	read := func(ctx context.Context, caller access.Caller, id string) (evidence.Record, error) {
 		logged, err := a.Record(ctx, caller, id)
 		return logged.Record, err
@@ -123,22 +132,9 @@ func (a *App) Probe(ctx context.Context, caller access.Caller, kind planner.Prob
 	return submit(ctx, a, caller, s, "/v1/probes/"+string(kind), probe, read)
 }
 
-func (a *App) probe(ctx context.Context, kind planner.ProbeKind, t task) (evidence.Record, error) {
-	in := a.input(t)
-	var records []evidence.Record
-	err := a.consult(ctx, t, in, planner.CheckProbe(kind, in), func(ctx context.Context, sources planner.Sources) (err error) {
-		records, err = planner.Probe(ctx, sources, kind, in)
-		return err
-	})
-	if err != nil {
-		return evidence.Record{}, err
-	}
-	return records[0], a.store.SaveRecordsWith(ctx, t.keepKey, records...)
-}
-
 // weigh gives live verdicts on some shapes, and stores the evidence for them.
 func (a *App) weigh(ctx context.Context, project string, locations []string, shapes []catalog.Shape) ([]plan.Weighed, error) {
-	in := a.inputFor(plan.Request{Project: project, Locations: locations})
+	in := a.input(task{Submission: Submission{Request: plan.Request{Project: project, Locations: locations}}})
 	var weighed []plan.Weighed
 	var records []evidence.Record
 	err := a.consult(ctx, task{}, in, nil, func(ctx context.Context, sources planner.Sources) (err error) {
@@ -148,5 +144,5 @@ func (a *App) weigh(ctx context.Context, project string, locations []string, sha
 	if err != nil || len(records) == 0 {
 		return nil, err
 	}
-	return weighed, a.store.SaveRecords(ctx, records...)
+	return weighed, a.store.SaveRecords(ctx, nil, records...)
 }

@@ -124,17 +124,14 @@ func (a *App) sameRequest(p *plan.Plan, then plan.Defaults) plan.Request {
 	if today.ClusterQueue == "" {
 		request.Kubernetes.ClusterQueue = cmp.Or(request.Kubernetes.ClusterQueue, then.ClusterQueue)
 	}
-	in := a.inputFor(request)
+	in := a.input(task{Submission: Submission{Request: request}})
 	spec, _ := plan.Resolve(request, in.Defaults, in.Now, plan.Known{Zones: catalog.Zones()})
 	if today.Namespace == "" && (spec == nil || spec.Workload == nil || spec.Workload.Namespace == "") {
 		request.Kubernetes.Namespace = cmp.Or(request.Kubernetes.Namespace, then.Namespace)
 	}
 	// A newer catalog may read a loose shape differently.
 	if shape := p.Shape; spec != nil && (spec.Shape.MachineType != shape.MachineType || spec.Shape.Nodes != shape.Nodes) {
-		request.Shape = catalog.Want{MachineType: shape.MachineType, Nodes: &shape.Nodes, Topology: shape.Topology}
-		if shape.Attached() {
-			request.Shape.Accelerator, request.Shape.AcceleratorsPerNode = shape.AcceleratorType, &shape.AcceleratorsPerNode
-		}
+		request.Shape = shape.Want()
 	}
 	return request
 }

@@ -14,8 +14,8 @@ import (
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/harness"
+	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 )
 
@@ -184,7 +184,7 @@ func TestACallerThatGivesUpLeavesNothingStored(t *testing.T) {
 	if _, err := h.App.MakePlan(ctx, access.Operator, tpuJob("")); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	if page, err := h.Store.Records(t.Context(), store.RecordFilter{}); err != nil || len(page.Items) > 0 {
+	if page, err := h.Store.Records(t.Context(), openapi.ListEvidenceParams{}, nil); err != nil || len(page.Items) > 0 {
 		t.Errorf("%d records are stored (%v)", len(page.Items), err)
 	}
 }

@@ -10,11 +10,12 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/internal/trend"
 	"example.com/obtain/plan"
@@ -34,26 +35,19 @@ func (a *App) Trend(ctx context.Context, caller access.Caller, f TrendFilter) (*
 		return nil, err
 	}
 	t := &trend.Trend{MachineType: lower(f.MachineType), Origin: a.origin, Series: []trend.Series{}}
-	t.Until = cmp.Or(orZero(f.Until), a.Now().Add(time.Second))
-	t.Since = cmp.Or(orZero(f.Since), t.Until.Add(-DefaultTrendSpan))
+	t.Until = cmp.Or(ptr.Deref(f.Until, time.Time{}), a.Now().Add(time.Second))
+	t.Since = cmp.Or(ptr.Deref(f.Since, time.Time{}), t.Until.Add(-DefaultTrendSpan))
 	if err := checkTrend(t.MachineType, f.Region); err != nil {
 		return nil, err
 	}
 	points := pointsByQuestion{}
-	for _, source := range []struct {
-		of  evidence.Type
-		add func(evidence.Record) error
-	}{{evidence.Capacity, points.addSignals}, {evidence.Calendar, points.addWindows}} {
-		filter := store.RecordFilter{
-			Type: source.of, Origin: a.origin, MachineType: t.MachineType, Project: projectID(f.Project), Region: plan.Location(f.Region),
-			Since: t.Since, Until: t.Until, Visible: caller.Projects(access.Read), PageSize: store.MaxPageSize,
+	for _, kind := range []evidence.Type{evidence.Capacity, evidence.Calendar} {
+		filter := RecordFilter{
+			Type: kind, Origin: a.origin, MachineType: t.MachineType, Project: f.Project, Region: f.Region,
+			Since: &t.Since, Until: &t.Until, PageSize: new(MaxPageSize),
 		}
-		cut, err := a.readNewest(ctx, filter, source.add)
-		if err != nil {
+		if err := a.readNewest(ctx, caller, filter, t, points); err != nil {
 			return nil, err
-		}
-		if !cut.IsZero() {
-			t.Since, t.Truncated = cut, true
 		}
 	}
 	for _, q := range slices.SortedFunc(maps.Keys(points), trend.Question.Compare) {
@@ -67,9 +61,7 @@ func (a *App) Trend(ctx context.Context, caller access.Caller, f TrendFilter) (*
 // MachinesProbed counts how often each machine type is in the newest records that
 // the caller may read. A plan counts once, however many regions it read.
 func (a *App) MachinesProbed(ctx context.Context, caller access.Caller) (map[string]int, error) {
-	latest, err := a.store.Records(ctx, store.RecordFilter{
-		Visible: caller.Projects(access.Read), Type: evidence.Capacity, Origin: a.origin, PageSize: store.MaxPageSize,
-	})
+	latest, err := a.store.Records(ctx, RecordFilter{Type: evidence.Capacity, Origin: a.origin, PageSize: new(MaxPageSize)}, caller.Projects(access.Read))
 	counts, seen := map[string]int{}, map[[2]string]bool{}
 	for _, r := range latest.Items {
 		if look := [2]string{r.MachineType, cmp.Or(r.PlanID, r.ID)}; !seen[look] {
@@ -92,26 +84,25 @@ func checkTrend(machineType, region string) error {
 	return faults.Err()
 }
 
-// readNewest passes the newest records to add. Where there are more than it may
-// read, cut is the time of the last one read.
-func (a *App) readNewest(ctx context.Context, filter store.RecordFilter, add func(evidence.Record) error) (cut time.Time, err error) {
-	for range MaxTrendRecords / filter.PageSize {
-		page, err := a.store.Records(ctx, filter)
-		if err != nil {
-			return cut, err
-		}
+// readNewest adds the newest records to points. Where there are more than it may
+// read, it cuts the trend off at the last one read.
+func (a *App) readNewest(ctx context.Context, caller access.Caller, filter RecordFilter, t *trend.Trend, points pointsByQuestion) error {
+	var oldest time.Time
+	for range MaxTrendRecords / MaxPageSize {
+		page, err := a.store.Records(ctx, filter, caller.Projects(access.Read))
 		for _, r := range page.Items {
-			if err := add(r); err != nil {
-				return cut, fmt.Errorf("record %s: %w", r.ID, err)
+			if err := points.add(r); err != nil {
+				return fmt.Errorf("record %s: %w", r.ID, err)
 			}
-			cut = r.ObservedAt
+			oldest = r.ObservedAt
 		}
-		if page.NextPageToken == "" {
-			return time.Time{}, nil
+		if err != nil || page.NextPageToken == "" {
+			return err
 		}
 		filter.PageToken = page.NextPageToken
 	}
-	return cut, nil
+	t.Since, t.Truncated = oldest, true
+	return nil
 }
 
 // tidy puts points oldest first, and drops repeats: every plan that reused an
@@ -143,19 +134,21 @@ type asked struct {
 	} `json:"futureResourcesSpecs"`
 }
 
-func readRecord(r evidence.Record, analysis any) (request asked, ask trend.Ask, err error) {
-	err = cmp.Or(json.Unmarshal(r.Request, &request), json.Unmarshal(r.Analysis, analysis))
-	ask = trend.Ask{Project: r.Project, Nodes: request.NodeCount}
+func (points pointsByQuestion) add(r evidence.Record) error {
+	var request asked
+	if err := json.Unmarshal(r.Request, &request); err != nil {
+		return err
+	}
+	ask := trend.Ask{Project: r.Project, Nodes: request.NodeCount}
 	// Built-in accelerators follow from the machine type.
 	if (catalog.Machine{MachineFamily: catalog.FamilyOf(r.MachineType), AcceleratorType: request.AcceleratorType}).Attached() {
 		ask.AcceleratorType, ask.AcceleratorCount = request.AcceleratorType, request.AcceleratorCount
 	}
-	return request, ask, err
-}
-
-func (points pointsByQuestion) addSignals(r evidence.Record) error {
+	if r.Type == evidence.Calendar {
+		return points.addWindows(r, request, ask)
+	}
 	var found snapshot.Signals
-	request, ask, err := readRecord(r, &found)
+	err := json.Unmarshal(r.Analysis, &found)
 	for path, model := range map[catalog.Path]*snapshot.Model{catalog.Spot: found.Models.Spot, catalog.FlexStart: found.Models.FlexStart} {
 		if model == nil {
 			continue
@@ -174,9 +167,9 @@ func (points pointsByQuestion) addSignals(r evidence.Record) error {
 	return err
 }
 
-func (points pointsByQuestion) addWindows(r evidence.Record) error {
+func (points pointsByQuestion) addWindows(r evidence.Record, request asked, ask trend.Ask) error {
 	var found snapshot.CalendarOffers
-	request, ask, err := readRecord(r, &found)
+	err := json.Unmarshal(r.Analysis, &found)
 	span := request.Specs.Spec.TimeRangeSpec
 	if span.StartTimeNotEarlierThan.Sub(r.ObservedAt) > time.Hour {
 		return err // A search that began later says nothing of the earliest window.

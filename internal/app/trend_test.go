@@ -137,7 +137,7 @@ func hourlyRecords(tb testing.TB, s *app.App, hours int) {
 	for i := range records {
 		records[i].ID, records[i].ObservedAt = app.NewID(), probe.Object.ObservedAt.Add(-time.Duration(i+1)*time.Hour)
 	}
-	if err := app.StoreOf(s).SaveRecords(tb.Context(), records...); err != nil {
+	if err := app.StoreOf(s).SaveRecords(tb.Context(), nil, records...); err != nil {
 		tb.Fatal(err)
 	}
 }

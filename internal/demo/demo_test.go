@@ -13,6 +13,7 @@ import (
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/harness"
+	"example.com/obtain/openapi"
 )
 
 func TestTheDemoHasEachKindOfAnswerOnceHoweverOftenItStarts(t *testing.T) {
@@ -35,7 +36,7 @@ func TestTheDemoHasEachKindOfAnswerOnceHoweverOftenItStarts(t *testing.T) {
 		t.Errorf("another start added to the log: %v", err)
 	}
 
-	plans, err := db.Plans(ctx, store.PlanFilter{})
+	plans, err := db.Plans(ctx, openapi.ListPlansParams{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

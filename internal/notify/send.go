@@ -35,10 +35,24 @@ func (e StatusError) Error() string { return fmt.Sprintf("the destination answer
 // Send makes one attempt. It follows no redirect, and its error holds neither
 // the secret nor the path of the address.
 func (d Destination) Send(ctx context.Context, m Message) error {
-	request, err := d.request(ctx, m)
+	address, err := d.address()
 	if err != nil {
 		return err
 	}
+	body, header := []byte(m.Payload), http.Header{"Content-Type": {"application/json"}, "User-Agent": {"obtain"}}
+	if d.Type == Slack {
+		body, err = slackBody(m.Text)
+	} else {
+		err = d.sign(header, m)
+	}
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header = header
 	client := http.Client{Timeout: Timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
@@ -51,28 +65,6 @@ func (d Destination) Send(ctx context.Context, m Message) error {
 		return StatusError(response.StatusCode)
 	}
 	return nil
-}
-
-func (d Destination) request(ctx context.Context, m Message) (*http.Request, error) {
-	address, err := d.address()
-	if err != nil {
-		return nil, err
-	}
-	body, header := []byte(m.Payload), http.Header{"Content-Type": {"application/json"}, "User-Agent": {"obtain"}}
-	if d.Type == Slack {
-		body, err = slackBody(m.Text)
-	} else {
-		err = d.sign(header, m)
-	}
-	if err != nil {
-		return nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	request.Header = header
-	return request, nil
 }
 
 func (d Destination) sign(header http.Header, m Message) error {

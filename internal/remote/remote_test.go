@@ -78,7 +78,7 @@ func TestAPlanWhoseReplyIsLostIsMadeOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	page, err := api.Store.Plans(t.Context(), store.PlanFilter{})
+	page, err := api.Store.Plans(t.Context(), openapi.ListPlansParams{}, nil)
 	if err != nil || len(page.Items) != 2 || made.ID == again.ID {
 		t.Errorf("two calls made %s and %s, and stored %d plans: %v", made.ID, again.ID, len(page.Items), err)
 	}

@@ -95,8 +95,9 @@ func (a *auditor) walkLog(ctx context.Context, keys ledger.Keys) error {
 		a.problem("the log has %d entries, and had %d at the kept checkpoint: the database was cut back or restored from an older backup", a.Checkpoint.Size, a.Kept.Size)
 	}
 
+	query := fmt.Sprintf("SELECT log_index, kind, id, hashes FROM log_entries WHERE log_index >= $1 ORDER BY log_index LIMIT %d", auditPage)
 	for {
-		entries, err := a.readEntries(ctx, a.nextIndex)
+		entries, err := collect(ctx, a.tx, query, []any{a.nextIndex}, func(e *entry) []any { return []any{&e.index, &e.kind, &e.id, &e.hashes} })
 		if err != nil {
 			return err
 		}
@@ -117,13 +118,6 @@ func (a *auditor) walkLog(ctx context.Context, keys ledger.Keys) error {
 		a.problem("the hashes beside the log's checkpoint do not match it")
 	}
 	return nil
-}
-
-// checkKept runs after each entry joins the tree.
-func (a *auditor) checkKept() {
-	if k := a.Kept; k != nil && k.Log == a.Checkpoint.Log && k.Size == a.tree.Size() && k.Root != a.tree.Root() {
-		a.problem("the log's first %d entries are not those of the kept checkpoint: they were rewritten, or an older backup was restored and added to", k.Size)
-	}
 }
 
 func (a *auditor) findUnlogged(ctx context.Context) error {

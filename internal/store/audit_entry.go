@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -28,17 +27,6 @@ type loggedRow struct {
 	evidence.Record
 	digest string
 	labels []any
-}
-
-func (a *auditor) readEntries(ctx context.Context, from int64) (entries []entry, err error) {
-	query := fmt.Sprintf("SELECT log_index, kind, id, hashes FROM log_entries WHERE log_index >= $1 ORDER BY log_index LIMIT %d", auditPage)
-	err = each(ctx, a.tx, query, []any{from}, func(rows *sql.Rows) error {
-		var e entry
-		err := rows.Scan(&e.index, &e.kind, &e.id, &e.hashes)
-		entries = append(entries, e)
-		return err
-	})
-	return entries, err
 }
 
 // readRows runs a query that ends in "IN" for the entries of one kind, and maps
@@ -114,7 +102,9 @@ func (a *auditor) checkLeaf(e entry, row []any) []byte {
 	if !bytes.Equal(a.tree.Append(logged), e.hashes) && aligned {
 		a.problem("the hashes of entry %d do not follow from the entries before it", e.index)
 	}
-	a.checkKept()
+	if k := a.Kept; k != nil && k.Log == a.Checkpoint.Log && k.Size == a.tree.Size() && k.Root != a.tree.Root() {
+		a.problem("the log's first %d entries are not those of the kept checkpoint: they were rewritten, or an older backup was restored and added to", k.Size)
+	}
 
 	var data blob
 	switch {

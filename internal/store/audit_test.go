@@ -74,7 +74,7 @@ func TestAnAuditFindsEveryChange(t *testing.T) {
 		p, records := samplePlan("p2")
 		p.Request.ReservationProjects = []string{"pool"}
 		check(t, s.SavePlan(t.Context(), p, sampleInput, records, nil))
-		check(t, s.SaveRecords(t.Context(), sampleRecord("alone")))
+		check(t, s.SaveRecords(t.Context(), nil, sampleRecord("alone")))
 		restore := backUp(t, s)
 		for change, want := range tests {
 			execute(t, s, change)

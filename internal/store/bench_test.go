@@ -12,6 +12,7 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/openapi"
 )
 
 func eachEngine(b *testing.B, bench func(*testing.B, store.Options)) {
@@ -74,7 +75,7 @@ func multiply(b *testing.B, s *store.Store) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	searches := map[string]store.RecordFilter{
+	searches := map[string]openapi.ListEvidenceParams{
 		"all":        {},
 		"plan":       {PlanID: "p7"},
 		"project":    {Project: "project3"},
@@ -82,11 +83,12 @@ func BenchmarkRead(b *testing.B) {
 		"failed":     {Status: evidence.Failed},
 		"region":     {Region: "region2"},
 		"machine":    {MachineType: "machine2"},
-		"time":       {Since: noon, Until: noon.Add(time.Minute)},
-		"visible":    {Visible: []string{"project3", "project4"}},
+		"time":       {Since: &noon, Until: new(noon.Add(time.Minute))},
+		"visible":    {},
 		"three":      {Project: "project3", Type: evidence.Prices, MachineType: "machine2"},
 		"never-meet": {Region: "region2", MachineType: "machine1"},
 	}
+	visible := map[string][]string{"visible": {"project3", "project4"}}
 	eachEngine(b, func(b *testing.B, o store.Options) {
 		s := open(b, o)
 		for i, grow := range []func(*testing.B, *store.Store){fill, multiply} {
@@ -103,12 +105,12 @@ func BenchmarkRead(b *testing.B) {
 				})
 			}
 			run("one-plan", func() (any, error) { return s.Plan(b.Context(), "p7") })
-			run("plans", func() (any, error) { return s.Plans(b.Context(), store.PlanFilter{}) })
+			run("plans", func() (any, error) { return s.Plans(b.Context(), openapi.ListPlansParams{}, nil) })
 			run("visible-plans", func() (any, error) {
-				return s.Plans(b.Context(), store.PlanFilter{Visible: []string{"project3", "project4", "project5", "project6"}})
+				return s.Plans(b.Context(), openapi.ListPlansParams{}, []string{"project3", "project4", "project5", "project6"})
 			})
 			for _, name := range slices.Sorted(maps.Keys(searches)) {
-				run("search-"+name, func() (any, error) { return s.Records(b.Context(), searches[name]) })
+				run("search-"+name, func() (any, error) { return s.Records(b.Context(), searches[name], visible[name]) })
 			}
 		}
 	})

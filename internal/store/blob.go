@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -18,15 +17,13 @@ import (
 // maxBlobBytes is the limit on one stored document, before compression.
 const maxBlobBytes = 64 << 20
 
+// Only a bad option would fail these.
 var (
-	encoder = sync.OnceValues(func() (*zstd.Encoder, error) {
-		return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(4), zstd.WithLowerEncoderMem(true))
-	})
-	decoder = sync.OnceValues(func() (*zstd.Decoder, error) {
-		return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxBlobBytes))
-	})
-	errDamaged = errors.New("stored bytes are damaged")
+	encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(4), zstd.WithLowerEncoderMem(true))
+	decoder, _ = zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxBlobBytes))
 )
+
+var errDamaged = errors.New("stored bytes are damaged")
 
 // blob is bytes that are compressed on their way into a column, and expanded on
 // their way out.
@@ -36,20 +33,12 @@ func (b blob) Value() (driver.Value, error) {
 	if len(b) > maxBlobBytes {
 		return nil, fmt.Errorf("a document of %d bytes is over the limit of %d", len(b), maxBlobBytes)
 	}
-	e, err := encoder()
-	if err != nil {
-		return nil, err
-	}
-	return e.EncodeAll(b, []byte{}), nil
+	return encoder.EncodeAll(b, []byte{}), nil
 }
 
-func (b *blob) Scan(column any) error {
-	d, err := decoder()
-	if err != nil {
-		return err
-	}
+func (b *blob) Scan(column any) (err error) {
 	packed, _ := column.([]byte)
-	if *b, err = d.DecodeAll(packed, nil); err != nil {
+	if *b, err = decoder.DecodeAll(packed, nil); err != nil {
 		return fmt.Errorf("%w: %v", errDamaged, err) //nolint:errorlint // Wrapped, a cut stream would pass for a lost connection.
 	}
 	return nil
@@ -72,6 +61,16 @@ func (d document) Scan(column any) error {
 		return err
 	}
 	return json.Unmarshal(data, d.value)
+}
+
+func decodeAll[T any](documents []blob) ([]T, error) {
+	values := make([]T, len(documents))
+	for i, data := range documents {
+		if err := json.Unmarshal(data, &values[i]); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
 }
 
 // digests lists the bodies of some records, sorted and each once.

@@ -26,7 +26,7 @@ func (s *Store) Bundle(ctx context.Context, planID string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	sealed, err := s.sealedRecords(ctx, planID)
+	sealed, records, err := s.sealedRecords(ctx, planID)
 	if err != nil {
 		return nil, err
 	}
@@ -44,24 +44,15 @@ func (s *Store) Bundle(ctx context.Context, planID string) ([]byte, error) {
 	}
 	b := bundle.Bundle{
 		Format: bundle.Format, Checkpoint: string(signed), Plan: string(plan),
-		Records: entries[:len(sealed)], Seal: entries[len(sealed)],
+		Records: entries[:len(sealed)], Seal: entries[len(sealed)], Bodies: []bundle.Body{},
 	}
-	if b.Bodies, err = s.bundleBodies(ctx, sealed); err != nil {
-		return nil, err
-	}
-	return b.Encode()
-}
-
-func (s *Store) bundleBodies(ctx context.Context, sealed []blob) ([]bundle.Body, error) {
-	records, err := decodeRecords(sealed)
+	sorted := digests(records)
+	bodies, err := s.readBodies(ctx, sorted)
 	if err != nil {
 		return nil, err
 	}
-	sorted := digests(records)
-	data, err := s.readBodies(ctx, sorted)
-	bodies := make([]bundle.Body, len(sorted))
-	for i, digest := range sorted {
-		bodies[i] = bundle.NewBody(digest, data[digest])
+	for _, digest := range sorted {
+		b.Bodies = append(b.Bodies, bundle.NewBody(digest, bodies[digest]))
 	}
-	return bodies, err
+	return b.Encode()
 }

@@ -12,8 +12,11 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
 )
 
 // The sizes of a page.
@@ -48,22 +51,26 @@ type span struct {
 	// from is included and before is not.
 	from, before place
 	size         int
+	// scopes, unless nil, are the only ones that may be shown.
+	scopes []string
 }
 
-func newSpan(since, until time.Time, size int, token string) (span, error) {
-	s := span{from: place{at: math.MinInt64}, before: place{at: math.MaxInt64}, size: cmp.Or(size, DefaultPageSize)}
+// newSpan reads the parameters that all lists have. visible, unless nil, hides
+// each row whose plan read a project outside it. Bad parameters are input.Faults.
+func (s *Store) newSpan(ctx context.Context, visible []string, since, until *time.Time, size *int, token string) (_ span, err error) {
+	sp := span{from: place{at: math.MinInt64}, before: place{at: math.MaxInt64}, size: cmp.Or(ptr.Deref(size, 0), DefaultPageSize)}
 	var faults input.Faults
-	if size < 0 || size > MaxPageSize {
-		faults.Add("pageSize", "%d is not a size from 1 to %d", size, MaxPageSize)
+	if sp.size < 0 || sp.size > MaxPageSize {
+		faults.Add("pageSize", "%d is not a size from 1 to %d", sp.size, MaxPageSize)
 	}
-	if !since.IsZero() {
-		s.from.at = since.UnixMicro()
+	if since != nil && !since.IsZero() {
+		sp.from.at = since.UnixMicro()
 	}
-	if !until.IsZero() {
-		s.before.at = until.UnixMicro()
+	if until != nil && !until.IsZero() {
+		sp.before.at = until.UnixMicro()
 	}
-	if s.before.at < s.from.at {
-		faults.Add("until", "%s is before since, %s", times.Format(until), times.Format(since))
+	if sp.before.at < sp.from.at {
+		faults.Add("until", "%s is before since, %s", times.Format(*until), times.Format(*since))
 	}
 	if token != "" {
 		decoded, _ := base64.RawURLEncoding.DecodeString(token)
@@ -71,11 +78,12 @@ func newSpan(since, until time.Time, size int, token string) (span, error) {
 		at, _ := strconv.ParseInt(micros, 10, 64)
 		if last := (place{at, id}); id == "" || last.token() != token {
 			faults.Add("pageToken", "not a token from an earlier page; pass nextPageToken unchanged, or leave it out")
-		} else if last.compare(s.before) < 0 {
-			s.before = last
+		} else if last.compare(sp.before) < 0 {
+			sp.before = last
 		}
 	}
-	return s, faults.Err()
+	sp.scopes, err = s.visibleScopes(ctx, visible)
+	return sp, cmp.Or(faults.Err(), err)
 }
 
 // holds returns the condition that a row is in the span.
@@ -84,32 +92,37 @@ func (s span) holds(p *params, timeColumn string) string {
 }
 
 // labels are columns, each with the value that it must have, or "" for any.
+// A value may be in any spelling that a request takes.
 type labels []struct{ column, value string }
 
 // conditions returns one for each value, each after "AND".
 func (ls labels) conditions(p *params) string {
 	var conditions strings.Builder
 	for _, l := range ls {
-		if l.value != "" {
-			fmt.Fprintf(&conditions, " AND %s = %s", l.column, p.add(l.value))
+		if value := strings.ToLower(strings.TrimSpace(l.value)); value != "" {
+			fmt.Fprintf(&conditions, " AND %s = %s", l.column, p.add(value))
 		}
 	}
 	return conditions.String()
 }
 
+// projectID leaves what is no project id as it is, so that it matches nothing.
+func projectID(text string) string {
+	if id, ok := plan.ProjectID(text); ok {
+		return id
+	}
+	return strings.TrimSpace(text)
+}
+
 // readPage decodes a page of a table that has the columns created_at, id and
 // scope. source is "COLUMN FROM TABLE", and that column is JSON, read as a Column.
-func readPage[T any, Column blob | []byte](ctx context.Context, s *Store, source string, span span, visible []string, match labels) (Page[T], error) {
+func readPage[T any, Column blob | []byte](ctx context.Context, q querier, source string, span span, match labels) (Page[T], error) {
 	page := Page[T]{Items: []T{}}
-	scopes, err := s.visibleScopes(ctx, visible)
-	if err != nil {
-		return page, err
-	}
 	var p params
-	where := span.holds(&p, "created_at") + inScope(&p, scopes) + match.conditions(&p)
+	where := span.holds(&p, "created_at") + inScope(&p, span.scopes) + match.conditions(&p)
 	query := fmt.Sprintf("SELECT created_at, id, %s WHERE %s ORDER BY created_at DESC, id DESC LIMIT %d", source, where, span.size+1)
 	var last place
-	err = each(ctx, s.db, query, p, func(rows *sql.Rows) error {
+	err := each(ctx, q, query, p, func(rows *sql.Rows) error {
 		if len(page.Items) == span.size {
 			page.NextPageToken = last.token()
 			return nil

@@ -2,10 +2,11 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
-	"time"
 
 	"example.com/obtain/evidence/bundle"
+	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 )
 
@@ -45,31 +46,25 @@ func (s *Store) PlanInput(ctx context.Context, id string) (json.RawMessage, erro
 	return seal.Input, orNotFound(err, "plan", id)
 }
 
-// PlanFilter selects plans. A zero field selects all.
-type PlanFilter struct {
-	Project string
-	Name    string
-	Kind    plan.Kind
-	// Verdict is that of the recommendation.
-	Verdict        plan.Verdict
-	MachineType    string
-	PreviousPlanID string
-	// Since is included and Until is not.
-	Since, Until time.Time
-	// Visible, unless nil, hides each plan that read a project outside it.
-	Visible   []string
-	PageSize  int
-	PageToken string
-}
-
-// Plans returns one page of plans. A bad size or token is an input.Faults.
-func (s *Store) Plans(ctx context.Context, f PlanFilter) (Page[plan.Summary], error) {
-	span, err := newSpan(f.Since, f.Until, f.PageSize, f.PageToken)
+// Plans returns one page of the plans within the visible projects; nil is all.
+func (s *Store) Plans(ctx context.Context, f openapi.ListPlansParams, visible []string) (Page[plan.Summary], error) {
+	span, err := s.newSpan(ctx, visible, f.Since, f.Until, f.PageSize, f.PageToken)
 	if err != nil {
 		return Page[plan.Summary]{}, err
 	}
-	return readPage[plan.Summary, []byte](ctx, s, "summary FROM plans", span, f.Visible, labels{
-		{"project", f.Project}, {"name", f.Name}, {"kind", string(f.Kind)},
+	return readPage[plan.Summary, []byte](ctx, s.db, "summary FROM plans", span, labels{
+		{"project", projectID(f.Project)}, {"name", f.Name}, {"kind", string(f.Kind)},
 		{"verdict", string(f.Verdict)}, {"machine_type", f.MachineType}, {"previous_plan_id", f.PreviousPlanID},
 	})
+}
+
+// AddStockout notes that a zone of a plan was reported stocked out, in the
+// transaction of the plan that leaves it out. A second report is ErrExists.
+func AddStockout(ctx context.Context, tx *sql.Tx, planID, zone, nextPlanID string) error {
+	return insertNew(ctx, tx, "stockouts (plan_id, zone, next_plan_id)", [][]any{{planID, zone, nextPlanID}})
+}
+
+// Stockouts maps each zone that was reported for a plan to the plan that followed.
+func (s *Store) Stockouts(ctx context.Context, planID string) (map[string]string, error) {
+	return lookUp[string, string](ctx, s.db, "SELECT zone, next_plan_id FROM stockouts WHERE plan_id IN", []string{planID})
 }

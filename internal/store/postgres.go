@@ -49,7 +49,7 @@ func openPostgres(ctx context.Context, url string) (*engine, error) {
 		// would stop every other server until TCP gave up on it.
 		lockHead: selectHead + " WHERE set_config('idle_in_transaction_session_timeout', '15s', true) <> '' FOR UPDATE",
 		writers:  make(chan struct{}, postgresWriters),
-		exclusively: func(ctx context.Context, migrate func() error) error {
+		Exclusively: func(ctx context.Context, migrate func() error) error {
 			tx, err := db.BeginTx(ctx, nil)
 			if err != nil {
 				return err

@@ -2,12 +2,12 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/openapi"
 )
 
 // recentRecords bounds RecentExchanges. It is twice what the widest plan makes.
@@ -44,46 +44,37 @@ func (s *Store) PlanRecords(ctx context.Context, planID string) ([]evidence.Reco
 	if err := s.db.QueryRowContext(ctx, "SELECT true FROM plans WHERE id = $1", text(planID)).Scan(&found); err != nil {
 		return nil, orNotFound(err, "plan", planID)
 	}
-	sealed, err := s.sealedRecords(ctx, planID)
-	if err != nil {
-		return nil, err
-	}
-	records, err := decodeRecords(sealed)
+	_, records, err := s.sealedRecords(ctx, planID)
 	if err != nil {
 		return nil, err
 	}
 	return records, s.fillBodies(ctx, records...)
 }
 
-// sealedRecords returns the bytes of a plan's records, in the log's order.
-func (s *Store) sealedRecords(ctx context.Context, planID string) ([]blob, error) {
-	return column[blob](ctx, s.db, `
+// sealedRecords returns a plan's records in the log's order, as sealed and as read.
+func (s *Store) sealedRecords(ctx context.Context, planID string) ([]blob, []evidence.Record, error) {
+	sealed, err := column[blob](ctx, s.db, `
 		SELECT record FROM evidence e WHERE plan_id = $1
 		ORDER BY (SELECT log_index FROM log_entries l WHERE l.id = e.id AND l.kind = 'record')`, planID)
-}
-
-func decodeRecords(sealed []blob) ([]evidence.Record, error) {
-	records := make([]evidence.Record, len(sealed))
-	for i, data := range sealed {
-		if err := json.Unmarshal(data, &records[i]); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, nil, err
 	}
-	return records, nil
+	records, err := decodeAll[evidence.Record](sealed)
+	return sealed, records, err
 }
 
 // RecentExchanges returns the newest exchange for each question in a project's
 // latest records, with its bodies. None is older than since.
 func (s *Store) RecentExchanges(ctx context.Context, project string, origin evidence.Origin, since time.Time) ([]evidence.Exchange, error) {
-	if project == "" || origin == "" {
+	if projectID(project) == "" || origin == "" {
 		return nil, nil // As filters they would select everyone's.
 	}
-	span, err := newSpan(since, time.Time{}, 0, "")
+	span, err := s.newSpan(ctx, nil, &since, nil, nil, "")
 	if err != nil {
 		return nil, err
 	}
 	span.size = recentRecords
-	page, err := s.search(ctx, RecordFilter{Project: project, Origin: origin}, span)
+	page, err := s.search(ctx, openapi.ListEvidenceParams{Project: project, Origin: origin}, span)
 	if err != nil {
 		return nil, err
 	}

@@ -48,13 +48,8 @@ func (s *Store) SavePlan(ctx context.Context, p *plan.Plan, input json.RawMessag
 	return nil
 }
 
-// SaveRecords stores records that belong to no plan, all or nothing.
-func (s *Store) SaveRecords(ctx context.Context, records ...evidence.Record) error {
-	return s.SaveRecordsWith(ctx, nil, records...)
-}
-
-// SaveRecordsWith is SaveRecords with more work in its transaction.
-func (s *Store) SaveRecordsWith(ctx context.Context, also Write, records ...evidence.Record) error {
+// SaveRecords is SavePlan for records that belong to no plan.
+func (s *Store) SaveRecords(ctx context.Context, also Write, records ...evidence.Record) error {
 	b, err := s.newBatch(ctx, nil, records)
 	if err == nil {
 		err = s.commit(ctx, b, also)

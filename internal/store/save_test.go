@@ -20,6 +20,7 @@ import (
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 )
 
@@ -62,7 +63,7 @@ func TestASummaryHasEveryFieldThatItSharesWithItsPlan(t *testing.T) {
 		check(t, err)
 		want := make([]plan.Summary, 1)
 		check(t, json.Unmarshal(data, &want[0]))
-		page, err := s.Plans(t.Context(), store.PlanFilter{})
+		page, err := s.Plans(t.Context(), openapi.ListPlansParams{}, nil)
 		check(t, err)
 		if diff := cmp.Diff(want, page.Items); diff != "" {
 			t.Error(diff)
@@ -75,7 +76,7 @@ func TestWhatIsNotThereIsNotFound(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, o store.Options) {
 		s := open(t, o)
 		save(t, s, "p1")
-		check(t, s.SaveRecords(t.Context(), sampleRecord("alone")))
+		check(t, s.SaveRecords(t.Context(), nil, sampleRecord("alone")))
 		for _, id := range []string{"p2", "", "p1\x00", "\xff", "' OR true --"} {
 			_, plan := s.Plan(t.Context(), id)
 			_, in := s.PlanInput(t.Context(), id)
@@ -95,8 +96,8 @@ func TestEqualBodiesAreStoredOnceAndCompressed(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, o store.Options) {
 		s := open(t, o)
 		body := strings.Repeat(`{"metric":"CPUS","limit":24}`, 10_000)
-		check(t, s.SaveRecords(t.Context(), sampleRecord("a", body, body), sampleRecord("b", body)))
-		check(t, s.SaveRecords(t.Context(), sampleRecord("c", body)))
+		check(t, s.SaveRecords(t.Context(), nil, sampleRecord("a", body, body), sampleRecord("b", body)))
+		check(t, s.SaveRecords(t.Context(), nil, sampleRecord("c", body)))
 		if all, small := count(t, s, "bodies"), count(t, s, "bodies WHERE length(body) < 1000"); all != 1 || small != 1 {
 			t.Errorf("%d bodies, %d of them small; want 1", all, small)
 		}
@@ -264,7 +265,7 @@ func TestEveryEarlierCheckpointIsConsistentWithEveryLaterOne(t *testing.T) {
 		s := open(t, o)
 		var seen []ledger.Checkpoint
 		for i := range 13 {
-			check(t, s.SaveRecords(t.Context(), sampleRecord(fmt.Sprint(i))))
+			check(t, s.SaveRecords(t.Context(), nil, sampleRecord(fmt.Sprint(i))))
 			seen = append(seen, checkpoint(t, s))
 		}
 		for i, from := range seen {

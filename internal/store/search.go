@@ -3,12 +3,11 @@ package store
 import (
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"fmt"
 	"strings"
-	"time"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 )
 
@@ -33,27 +32,10 @@ func seriesOf(r evidence.Record, p *plan.Plan) (id []byte, row []any) {
 	return sum[:16], append([]any{sum[:16]}, anys(values)...)
 }
 
-// RecordFilter selects records. A zero field selects all.
-type RecordFilter struct {
-	Project     string
-	PlanID      string
-	Origin      evidence.Origin
-	Type        evidence.Type
-	Status      evidence.Status
-	Region      string
-	MachineType string
-	// Since and Until bound ObservedAt. Since is included and Until is not.
-	Since, Until time.Time
-	// Visible, unless nil, hides each record whose plan read a project outside it.
-	Visible   []string
-	PageSize  int
-	PageToken string
-}
-
-// Records returns one page of records, with the digests of their bodies but not
-// the bytes. A bad size or token is an input.Faults.
-func (s *Store) Records(ctx context.Context, f RecordFilter) (Page[evidence.Record], error) {
-	span, err := newSpan(f.Since, f.Until, f.PageSize, f.PageToken)
+// Records returns one page of the records within the visible projects; nil is all.
+// They have the digests of their bodies, but not the bytes.
+func (s *Store) Records(ctx context.Context, f openapi.ListEvidenceParams, visible []string) (Page[evidence.Record], error) {
+	span, err := s.newSpan(ctx, visible, f.Since, f.Until, f.PageSize, f.PageToken)
 	if err != nil {
 		return Page[evidence.Record]{}, err
 	}
@@ -64,12 +46,8 @@ func (s *Store) Records(ctx context.Context, f RecordFilter) (Page[evidence.Reco
 // newest records, which fills the page if the filter matches many. Otherwise it
 // merges the series that match. An index for each filter would not do, since two
 // common values can be rare together.
-func (s *Store) search(ctx context.Context, f RecordFilter, span span) (page Page[evidence.Record], err error) {
-	scopes, err := s.visibleScopes(ctx, f.Visible)
-	if err != nil {
-		return page, err
-	}
-	q := recordQuery{db: s.db, filter: f, scopes: scopes, span: span, want: span.size + 1}
+func (s *Store) search(ctx context.Context, f openapi.ListEvidenceParams, span span) (page Page[evidence.Record], err error) {
+	q := recordQuery{db: s.db, filter: f, span: span, want: span.size + 1}
 	places, whole, err := q.scanNewest(ctx)
 	if err == nil && !whole {
 		places, err = q.mergeSeries(ctx)
@@ -93,15 +71,14 @@ func (s *Store) search(ctx context.Context, f RecordFilter, span span) (page Pag
 	for i, id := range ids {
 		sealed[i] = byID[id]
 	}
-	page.Items, err = decodeRecords(sealed)
+	page.Items, err = decodeAll[evidence.Record](sealed)
 	return page, err
 }
 
 // recordQuery finds the places of the first want records that match.
 type recordQuery struct {
 	db     querier
-	filter RecordFilter
-	scopes []string
+	filter openapi.ListEvidenceParams
 	span   span
 	want   int
 }
@@ -109,9 +86,9 @@ type recordQuery struct {
 // matches returns the conditions on a series, each after "AND".
 func (q recordQuery) matches(p *params) string {
 	f := q.filter
-	return inScope(p, q.scopes) + labels{
-		{"project", f.Project}, {"origin", string(f.Origin)}, {"type", string(f.Type)},
-		{"status", string(f.Status)}, {"region", f.Region}, {"machine_type", f.MachineType},
+	return inScope(p, q.span.scopes) + labels{
+		{"project", projectID(f.Project)}, {"origin", string(f.Origin)}, {"type", string(f.Type)},
+		{"status", string(f.Status)}, {"region", plan.Location(f.Region)}, {"machine_type", f.MachineType},
 	}.conditions(p)
 }
 
@@ -120,15 +97,15 @@ func (q recordQuery) matches(p *params) string {
 func (q recordQuery) scanNewest(ctx context.Context) (places []place, whole bool, err error) {
 	var p params
 	candidates := "SELECT observed_at, id, series_id FROM evidence WHERE " + q.span.holds(&p, "observed_at")
-	if q.filter.PlanID != "" {
-		candidates += " AND plan_id = " + p.add(q.filter.PlanID)
-	} else {
+	ofPlan := labels{{"plan_id", q.filter.PlanID}}.conditions(&p)
+	candidates += ofPlan
+	if ofPlan == "" {
 		candidates += fmt.Sprintf(" AND id <> '' %s LIMIT %d", newestFirst, scanPages*q.want)
 	}
 	matches := q.matches(&p)
 	places, err = q.places(ctx, p, fmt.Sprintf(
 		"SELECT observed_at, id FROM (%s) e WHERE (SELECT true FROM series s WHERE s.id = e.series_id%s)", candidates, matches))
-	return places, len(places) == q.want || q.filter.PlanID != "" || matches == "", err
+	return places, len(places) == q.want || ofPlan != "" || matches == "", err
 }
 
 // mergeSeries ranks the series that match by their newest record. Only the first
@@ -140,12 +117,8 @@ func (q recordQuery) mergeSeries(ctx context.Context) ([]place, error) {
 		WITH heads AS MATERIALIZED (SELECT s.id AS series_id, (%s) AS id FROM series s WHERE true%s)
 		SELECT series_id, (SELECT observed_at FROM evidence e WHERE e.id = heads.id) AS observed_at, id
 		FROM heads WHERE id IS NOT NULL %s LIMIT %d`, newest, q.matches(&p), newestFirst, q.want)
-	var series [][]byte
 	var last place
-	err := each(ctx, q.db, query, p, func(rows *sql.Rows) error {
-		series = append(series, nil)
-		return rows.Scan(&series[len(series)-1], &last.at, &last.id)
-	})
+	series, err := collect(ctx, q.db, query, p, func(id *[]byte) []any { return []any{id, &last.at, &last.id} })
 	if err != nil || len(series) == 0 {
 		return nil, err
 	}
@@ -164,12 +137,6 @@ func (q recordQuery) mergeSeries(ctx context.Context) ([]place, error) {
 	return q.places(ctx, p, strings.Join(parts, " UNION ALL "))
 }
 
-func (q recordQuery) places(ctx context.Context, p params, query string) (places []place, err error) {
-	err = each(ctx, q.db, fmt.Sprintf("%s %s LIMIT %d", query, newestFirst, q.want), p, func(rows *sql.Rows) error {
-		var found place
-		err := rows.Scan(&found.at, &found.id)
-		places = append(places, found)
-		return err
-	})
-	return places, err
+func (q recordQuery) places(ctx context.Context, p params, query string) ([]place, error) {
+	return collect(ctx, q.db, fmt.Sprintf("%s %s LIMIT %d", query, newestFirst, q.want), p, func(found *place) []any { return []any{&found.at, &found.id} })
 }

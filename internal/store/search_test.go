@@ -16,6 +16,7 @@ import (
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 )
 
@@ -78,7 +79,7 @@ func newWorld(t *testing.T, s *store.Store) *world {
 			records = append(records, w.record(fmt.Sprintf("r%02d%d", i, j), p.ID, p.Projects()))
 		}
 		check(t, s.SavePlan(t.Context(), p, sampleInput, records, nil))
-		check(t, s.SaveRecords(t.Context(), w.record(fmt.Sprintf("s%02d", i), "", []string{pick(w, "a", "pool")})))
+		check(t, s.SaveRecords(t.Context(), nil, w.record(fmt.Sprintf("s%02d", i), "", []string{pick(w, "a", "pool")})))
 		w.plans, w.needs[p.ID] = append(w.plans, p), p.Projects()
 	}
 	slices.SortFunc(w.plans, func(a, b *plan.Plan) int { return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.ID, a.ID)) })
@@ -126,57 +127,60 @@ func TestSearchesAgreeWithAPlainScan(t *testing.T) {
 }
 
 func searchRecords(t *testing.T, s *store.Store, w *world) {
-	f := store.RecordFilter{
+	f := openapi.ListEvidenceParams{
 		Project: maybe(w, "a", "b", "pool"), PlanID: maybe(w, "", "", "p07"), Type: maybe(w, evidence.Locations, evidence.Prices),
 		Status: maybe(w, evidence.Completed, evidence.Failed), Region: maybe(w, "us", "eu"), MachineType: maybe(w, "a2", "a3"),
-		Visible: w.visible(), PageSize: pick(w, 2, 7, store.MaxPageSize),
 	}
-	f.Since, f.Until = w.span()
+	visible, size := w.visible(), pick(w, 2, 7, store.MaxPageSize)
+	since, until := w.span()
+	f.Since, f.Until, f.PageSize = &since, &until, &size
 	var want []string
 	for _, r := range w.records {
 		if is(f.Project, r.Project) && is(f.PlanID, r.PlanID) && is(f.Type, r.Type) && is(f.Status, r.Status) &&
-			is(f.Region, r.Region) && is(f.MachineType, r.MachineType) && w.shows(r.ID, r.ObservedAt, f.Since, f.Until, f.Visible) {
+			is(f.Region, r.Region) && is(f.MachineType, r.MachineType) && w.shows(r.ID, r.ObservedAt, since, until, visible) {
 			want = append(want, r.ID)
 		}
 	}
-	got := allPages(t, f.PageSize, func(token string) (store.Page[evidence.Record], error) {
+	got := allPages(t, size, func(token string) (store.Page[evidence.Record], error) {
 		f.PageToken = token
-		return s.Records(t.Context(), f)
+		return s.Records(t.Context(), f, visible)
 	}, func(r evidence.Record) string { return r.ID })
 	if diff := gocmp.Diff(want, got); diff != "" {
-		t.Fatalf("%+v:\n%s", f, diff)
+		t.Fatalf("%+v within %q:\n%s", f, visible, diff)
 	}
 }
 
 func searchPlans(t *testing.T, s *store.Store, w *world) {
-	f := store.PlanFilter{
+	f := openapi.ListPlansParams{
 		Project: maybe(w, "a", "b"), Name: maybe(w, "x", "y"), Kind: maybe(w, plan.Job, plan.Design), Verdict: maybe(w, plan.Viable, plan.Unknown),
-		MachineType: maybe(w, "a2", "a3"), PreviousPlanID: maybe(w, "p00"), Visible: w.visible(), PageSize: pick(w, 1, 7),
+		MachineType: maybe(w, "a2", "a3"), PreviousPlanID: maybe(w, "p00"),
 	}
-	f.Since, f.Until = w.span()
+	visible, size := w.visible(), pick(w, 1, 7)
+	since, until := w.span()
+	f.Since, f.Until, f.PageSize = &since, &until, &size
 	var want []string
 	for _, p := range w.plans {
 		if is(f.Project, p.Project) && is(f.Name, p.Name) && is(f.Kind, p.Kind) && is(f.Verdict, cmp.Or(p.Recommendation, &plan.Recommendation{}).Verdict) &&
-			is(f.MachineType, p.Shape.MachineType) && is(f.PreviousPlanID, p.PreviousPlanID) && w.shows(p.ID, p.CreatedAt, f.Since, f.Until, f.Visible) {
+			is(f.MachineType, p.Shape.MachineType) && is(f.PreviousPlanID, p.PreviousPlanID) && w.shows(p.ID, p.CreatedAt, since, until, visible) {
 			want = append(want, p.ID)
 		}
 	}
-	got := allPages(t, f.PageSize, func(token string) (store.Page[plan.Summary], error) {
+	got := allPages(t, size, func(token string) (store.Page[plan.Summary], error) {
 		f.PageToken = token
-		return s.Plans(t.Context(), f)
+		return s.Plans(t.Context(), f, visible)
 	}, func(p plan.Summary) string { return p.ID })
 	if diff := gocmp.Diff(want, got); diff != "" {
-		t.Fatalf("%+v:\n%s", f, diff)
+		t.Fatalf("%+v within %q:\n%s", f, visible, diff)
 	}
 }
 
 func TestRecordsThatArriveBetweenPagesShiftNothing(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, o store.Options) {
 		s := open(t, o)
-		check(t, s.SaveRecords(t.Context(), sampleRecord("a"), sampleRecord("b"), sampleRecord("c")))
+		check(t, s.SaveRecords(t.Context(), nil, sampleRecord("a"), sampleRecord("b"), sampleRecord("c")))
 		got := allPages(t, 1, func(token string) (store.Page[evidence.Record], error) {
-			defer func() { check(t, s.SaveRecords(t.Context(), sampleRecord("newer"+token))) }()
-			return s.Records(t.Context(), store.RecordFilter{PageSize: 1, PageToken: token})
+			defer func() { check(t, s.SaveRecords(t.Context(), nil, sampleRecord("newer"+token))) }()
+			return s.Records(t.Context(), openapi.ListEvidenceParams{PageSize: new(1), PageToken: token}, nil)
 		}, func(r evidence.Record) string { return r.ID })
 		if diff := gocmp.Diff([]string{"c", "b", "a"}, got); diff != "" {
 			t.Error(diff)
@@ -187,8 +191,8 @@ func TestRecordsThatArriveBetweenPagesShiftNothing(t *testing.T) {
 func TestABadPageRequestNamesEveryFault(t *testing.T) {
 	s := open(t, store.Options{DataDir: t.TempDir()})
 	for size, token := range map[int]string{-1: "!", store.MaxPageSize + 1: "bm90IGEgdG9rZW4", 1 << 30: "MTIv"} {
-		_, records := s.Records(t.Context(), store.RecordFilter{PageSize: size, PageToken: token, Since: noon, Until: noon.Add(-time.Hour)})
-		_, plans := s.Plans(t.Context(), store.PlanFilter{PageSize: size, PageToken: token, Since: noon, Until: noon.Add(-time.Hour)})
+		_, records := s.Records(t.Context(), openapi.ListEvidenceParams{PageSize: &size, PageToken: token, Since: &noon, Until: new(noon.Add(-time.Hour))}, nil)
+		_, plans := s.Plans(t.Context(), openapi.ListPlansParams{PageSize: &size, PageToken: token, Since: &noon, Until: new(noon.Add(-time.Hour))}, nil)
 		for _, err := range []error{records, plans} {
 			faults, _ := errors.AsType[input.Faults](err)
 			var paths []string
@@ -211,7 +215,7 @@ func TestRecentExchangesAreTheNewestOfOneProjectAndOrigin(t *testing.T) {
 			for i := range r.Exchanges {
 				r.Exchanges[i].ObservedAt = r.ObservedAt
 			}
-			check(t, s.SaveRecords(t.Context(), r))
+			check(t, s.SaveRecords(t.Context(), nil, r))
 			return r.Exchanges
 		}
 		add("acme", evidence.Live, -1, "too old", "too old", "too old")

@@ -67,15 +67,21 @@ func each(ctx context.Context, q querier, query string, args []any, scan func(*s
 	return rows.Err()
 }
 
-// column returns the rows of a query of one column.
-func column[T any](ctx context.Context, q querier, query string, args ...any) (values []T, err error) {
-	err = each(ctx, q, query, args, func(rows *sql.Rows) error {
+// collect returns the rows of a query, each scanned into the fields of a T.
+func collect[T any](ctx context.Context, q querier, query string, args []any, fields func(*T) []any) ([]T, error) {
+	values := []T{}
+	err := each(ctx, q, query, args, func(rows *sql.Rows) error {
 		var value T
-		err := rows.Scan(&value)
+		err := rows.Scan(fields(&value)...)
 		values = append(values, value)
 		return err
 	})
 	return values, err
+}
+
+// column returns the rows of a query of one column.
+func column[T any](ctx context.Context, q querier, query string, args ...any) ([]T, error) {
+	return collect(ctx, q, query, args, func(value *T) []any { return []any{value} })
 }
 
 // lookUp runs a query of two columns that ends in "IN" for some keys, and maps

@@ -61,7 +61,7 @@ func openSQLite(ctx context.Context, dir string, create bool) (*engine, error) {
 		lockHead: selectHead,
 		// SQLite's own waiting is a sleep and a retry, which starves some writers.
 		writers:     make(chan struct{}, 1),
-		exclusively: func(ctx context.Context, migrate func() error) error { return withFileLock(ctx, path, migrate) },
+		Exclusively: func(ctx context.Context, migrate func() error) error { return withFileLock(ctx, path, migrate) },
 	}, nil
 }
 

@@ -52,8 +52,8 @@ type engine struct {
 	// lockHead reads the log's head, and keeps other appenders out until the
 	// transaction ends.
 	lockHead string
-	// exclusively runs migrate while no other process does.
-	exclusively func(ctx context.Context, migrate func() error) error
+	// Exclusively runs migrate while no other process sets up the database.
+	Exclusively func(ctx context.Context, migrate func() error) error
 	// writers has a place for each write transaction that may run at once.
 	writers chan struct{}
 }
@@ -119,7 +119,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	case have > want:
 		return fmt.Errorf("the database has schema version %d, and this obtain knows only %d; use a newer one", have, want)
 	}
-	err = s.exclusively(ctx, func() error {
+	err = s.Exclusively(ctx, func() error {
 		_, err := provider.Up(ctx)
 		return err
 	})
@@ -134,10 +134,7 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Ping checks that the database answers, and that the key file can sign its log.
 func (s *Store) Ping(ctx context.Context) error {
-	h, err := readHead(ctx, s.db, selectHead)
-	if err == nil {
-		_, _, err = s.signer(h)
-	}
+	_, _, err := s.Latest(ctx)
 	return err
 }
 
@@ -176,11 +173,6 @@ func (s *Store) Transact(ctx context.Context, work func(*sql.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
-}
-
-// Exclusively runs work while no other process sets up the database.
-func (s *Store) Exclusively(ctx context.Context, work func() error) error {
-	return s.exclusively(ctx, work)
 }
 
 // IsUnavailable reports whether an error means that the store cannot serve for

@@ -4,8 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"strings"
-	"time"
 
+	"example.com/obtain/openapi"
 	"example.com/obtain/watch"
 )
 
@@ -34,24 +34,14 @@ func (s *Store) Watch(ctx context.Context, id string, w *watch.Summary, memory a
 	return orNotFound(err, "watch", id)
 }
 
-// WatchFilter selects watches. A zero field selects all.
-type WatchFilter struct {
-	Project, PlanID string
-	State           watch.State
-	// Visible, unless nil, hides each watch whose plan read a project outside it.
-	Visible   []string
-	PageSize  int
-	PageToken string
-}
-
-// Watches returns one page of watches. A bad size or token is an input.Faults.
-func (s *Store) Watches(ctx context.Context, f WatchFilter) (Page[watch.Summary], error) {
-	span, err := newSpan(time.Time{}, time.Time{}, f.PageSize, f.PageToken)
+// Watches returns one page of the watches within the visible projects; nil is all.
+func (s *Store) Watches(ctx context.Context, f openapi.ListWatchesParams, visible []string) (Page[watch.Summary], error) {
+	span, err := s.newSpan(ctx, visible, nil, nil, f.PageSize, f.PageToken)
 	if err != nil {
 		return Page[watch.Summary]{}, err
 	}
-	match := labels{{"project", f.Project}, {"plan_id", f.PlanID}, {"state", string(f.State)}}
-	return readPage[watch.Summary, blob](ctx, s, "document FROM watches", span, f.Visible, match)
+	match := labels{{"project", projectID(f.Project)}, {"plan_id", f.PlanID}, {"state", string(f.State)}}
+	return readPage[watch.Summary, blob](ctx, s.db, "document FROM watches", span, match)
 }
 
 // SetRun adds a run to a watch.
@@ -81,12 +71,6 @@ func setWatchEntry(ctx context.Context, tx *sql.Tx, watchID, kind string, number
 }
 
 func watchEntries[T any](ctx context.Context, q querier, watchID, kind string) ([]T, error) {
-	entries := []T{}
-	err := each(ctx, q, "SELECT document FROM watch_entries WHERE watch_id = $1 AND kind = $2 ORDER BY number", []any{watchID, kind}, func(rows *sql.Rows) error {
-		var entry T
-		err := rows.Scan(document{&entry})
-		entries = append(entries, entry)
-		return err
-	})
-	return entries, err
+	const query = "SELECT document FROM watch_entries WHERE watch_id = $1 AND kind = $2 ORDER BY number"
+	return collect(ctx, q, query, []any{watchID, kind}, func(entry *T) []any { return []any{document{entry}} })
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // storedWatch is a watch between two steps. A step is a run, a reminder, or both:
-// beginRun, then learn, expire or fail if a run is due, and always endStep.
+// it starts with beginRun if a run is due, and always ends with endStep.
 type storedWatch struct {
 	watch.Summary
 	Memory memory
@@ -91,11 +91,6 @@ func (c *storedWatch) nextStep() time.Time {
 	return c.NextRunAt
 }
 
-// cancel leaves the watch with nothing more to do.
-func (c *storedWatch) cancel() {
-	c.State, c.NextRunAt, c.RemindAt = watch.Cancelled, time.Time{}, time.Time{}
-}
-
 // beginRun takes every time that has come as one run.
 func (c *storedWatch) beginRun(now time.Time) watch.Run {
 	c.RunCount++
@@ -110,25 +105,6 @@ func (c *storedWatch) beginRun(now time.Time) watch.Run {
 		}
 	}
 	return run
-}
-
-// learn completes a run with its plan.
-func (c *storedWatch) learn(run *watch.Run, p *plan.Plan) {
-	run.PlanID, run.Recommendation, run.Assumptions, run.Changes = p.ID, p.Recommendation, p.Assumptions, c.Memory.Known.Learn(p)
-	c.LatestPlanID = p.ID
-	c.Memory.Booking = c.Memory.Known.Booking(p, c.Memory.Booking)
-}
-
-// expire completes a run that came after the latest start. It is the last.
-func (c *storedWatch) expire(run *watch.Run, mustStartBy time.Time) {
-	c.NextRunAt, c.Memory.Booking = time.Time{}, nil
-	run.Changes = []watch.Change{{Kind: watch.StartPassed, Message: fmt.Sprintf(
-		"The latest start, %s, has passed, so no new plan can meet the deadline. The watch ends.", times.Format(mustStartBy))}}
-}
-
-// fail completes a run that could make no plan.
-func fail(r *watch.Run, reason string) {
-	r.Changes = []watch.Change{{Kind: watch.CouldNotCheck, Message: fmt.Sprintf("Could not check anything: %s.", reason)}}
 }
 
 // endStep returns what is to be announced: the run, if there is one and it says

@@ -12,6 +12,7 @@ import (
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/jobs"
 	"example.com/obtain/internal/store"
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 	"example.com/obtain/watch"
 )
@@ -64,7 +65,8 @@ func (w *Watcher) run(ctx context.Context, c *storedWatch, attempt int) error {
 			Plan: first, Owner: access.Identity{Name: c.Caller, Memberships: c.Memory.Memberships},
 			NewID: uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "%s/%d", c.ID, run.Number)).String(),
 			WithPlan: func(ctx context.Context, tx *sql.Tx, p *plan.Plan) error {
-				c.learn(&run, p)
+				run.PlanID, run.Recommendation, run.Assumptions, run.Changes = p.ID, p.Recommendation, p.Assumptions, c.Memory.Known.Learn(p)
+				c.LatestPlanID, c.Memory.Booking = p.ID, c.Memory.Known.Booking(p, c.Memory.Booking)
 				return w.advance(ctx, tx, c, &run)
 			},
 		})
@@ -74,9 +76,11 @@ func (w *Watcher) run(ctx context.Context, c *storedWatch, attempt int) error {
 	case !ok:
 		return err
 	case TooLate(first, w.now()):
-		c.expire(&run, first.MustStartBy)
+		c.NextRunAt, c.Memory.Booking = time.Time{}, nil
+		run.Changes = []watch.Change{{Kind: watch.StartPassed, Message: fmt.Sprintf(
+			"The latest start, %s, has passed, so no new plan can meet the deadline. The watch ends.", times.Format(first.MustStartBy))}}
 	default:
-		fail(&run, gaveUp.Error())
+		run.Changes = []watch.Change{{Kind: watch.CouldNotCheck, Message: fmt.Sprintf("Could not check anything: %s.", gaveUp.Error())}}
 	}
 	return w.store.Transact(ctx, func(tx *sql.Tx) error { return w.advance(ctx, tx, c, &run) })
 }

@@ -120,7 +120,7 @@ func (w *Watcher) Get(ctx context.Context, id string) (*watch.Watch, error) {
 func (w *Watcher) Cancel(ctx context.Context, id string) (*watch.Watch, error) {
 	c, err := w.load(ctx, id)
 	if err == nil && c.State == watch.Active {
-		c.cancel()
+		c.State, c.NextRunAt, c.RemindAt = watch.Cancelled, time.Time{}, time.Time{}
 		err = w.store.Transact(ctx, func(tx *sql.Tx) error { return update(ctx, tx, c) })
 	}
 	if errors.Is(err, store.ErrChanged) {

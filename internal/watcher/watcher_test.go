@@ -19,13 +19,14 @@ import (
 	"example.com/obtain/internal/testing/watchtest"
 	"example.com/obtain/internal/watcher"
 	"example.com/obtain/internal/yamldoc"
+	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 	"example.com/obtain/watch"
 )
 
 func (r *rig) rechecksOf(p *plan.Plan) int {
 	r.t.Helper()
-	page, err := r.Store.Plans(r.t.Context(), store.PlanFilter{PreviousPlanID: p.ID})
+	page, err := r.Store.Plans(r.t.Context(), openapi.ListPlansParams{PreviousPlanID: p.ID}, nil)
 	r.check(err)
 	return len(page.Items)
 }
@@ -267,13 +268,13 @@ func TestRacingCallsCannotPassTheLimitOfAProject(t *testing.T) {
 		}
 		close(ready)
 		racers.Wait()
-		list := func(f store.WatchFilter) store.Page[watch.Summary] {
-			page, err := r.Store.Watches(t.Context(), f)
+		list := func(f openapi.ListWatchesParams, visible ...string) store.Page[watch.Summary] {
+			page, err := r.Store.Watches(t.Context(), f, visible)
 			r.check(err)
 			return page
 		}
-		page := list(store.WatchFilter{PageSize: 2})
-		if rest := list(store.WatchFilter{PageToken: page.NextPageToken}); refused.Load() != 7 || len(page.Items) != 2 || len(rest.Items) != 1 {
+		page := list(openapi.ListWatchesParams{PageSize: new(2)})
+		if rest := list(openapi.ListWatchesParams{PageToken: page.NextPageToken}); refused.Load() != 7 || len(page.Items) != 2 || len(rest.Items) != 1 {
 			t.Fatalf("%d were refused, and the pages have %d and %d", refused.Load(), len(page.Items), len(rest.Items))
 		}
 		r.watch(r.plan(strings.Replace(watchtest.Job, "acme-ml", "other", 1)), watch.Request{})
@@ -281,8 +282,8 @@ func TestRacingCallsCannotPassTheLimitOfAProject(t *testing.T) {
 		r.check(err)
 		r.watch(p, watch.Request{})
 		got := []int{
-			len(list(store.WatchFilter{Project: "other"}).Items), len(list(store.WatchFilter{PlanID: p.ID, State: "active"}).Items),
-			len(list(store.WatchFilter{Visible: []string{"acme-ml"}}).Items), len(list(store.WatchFilter{Visible: []string{}}).Items),
+			len(list(openapi.ListWatchesParams{Project: "other"}).Items), len(list(openapi.ListWatchesParams{PlanID: p.ID, State: "active"}).Items),
+			len(list(openapi.ListWatchesParams{}, "acme-ml").Items), len(list(openapi.ListWatchesParams{}, []string{}...).Items),
 		}
 		if diff := cmp.Diff([]int{1, 3, 4, 0}, got); diff != "" {
 			t.Errorf("filters (-want +got):\n%s", diff)

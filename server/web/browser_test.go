@@ -16,8 +16,8 @@ import (
 
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testserver"
+	"example.com/obtain/openapi"
 )
 
 func TestByKeyboardFromTheFormToABundleThatVerifies(t *testing.T) {
@@ -96,7 +96,7 @@ func TestTextFromUsersAndFromGoogleStaysText(t *testing.T) {
 	quoted, _ := json.Marshal(markup)
 	p := s.Plan(t, job(home, "name: "+string(quoted), fmt.Sprintf(
 		"workload: {apiVersion: batch/v1, kind: Job, spec: {template: {spec: {containers: [{name: a, image: a, args: [%s]}]}}}}", quoted)))
-	failed, err := s.Store.Records(t.Context(), store.RecordFilter{Status: "failed"})
+	failed, err := s.Store.Records(t.Context(), openapi.ListEvidenceParams{Status: "failed"}, nil)
 	if err != nil || len(failed.Items) < 2 {
 		t.Fatalf("%v, %d failed records", err, len(failed.Items))
 	}

@@ -16,6 +16,7 @@ import (
 	"example.com/obtain/internal/demo"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testserver"
+	"example.com/obtain/openapi"
 )
 
 const (
@@ -56,7 +57,7 @@ func startDemo(t *testing.T) (*testserver.Server, map[string]string) {
 		t.Fatal(err)
 	}
 	s := testserver.Start(t, testserver.Options{Store: options})
-	plans, err := s.Store.Plans(t.Context(), store.PlanFilter{})
+	plans, err := s.Store.Plans(t.Context(), openapi.ListPlansParams{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

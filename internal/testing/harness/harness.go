@@ -11,6 +11,7 @@ import (
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
+	"example.com/obtain/openapi"
 )
 
 // TimeLimit is so long that no plan runs out of time because the machine is slow.
@@ -65,8 +66,8 @@ func verifyAll(t testing.TB, db *store.Store) {
 		t.Errorf("reading the keys: %v", err)
 		return
 	}
-	for filter, more := (store.PlanFilter{}), true; more; more = filter.PageToken != "" {
-		page, err := db.Plans(ctx, filter)
+	for filter, more := (openapi.ListPlansParams{}), true; more; more = filter.PageToken != "" {
+		page, err := db.Plans(ctx, filter, nil)
 		if err != nil {
 			t.Errorf("listing the plans: %v", err)
 			return
