@@ -42,7 +42,7 @@ type Options struct {
 	Access  access.Config
 	Watches watcher.Config
 	Jobs    jobs.Options
-	// Now and AfterFunc are the clock, by default the system's. AfterFunc times the wait for a turn.
+	// Now and AfterFunc are the clock, by default the system's. AfterFunc times the waits for a turn and for prices.
 	Now       func() time.Time
 	AfterFunc func(time.Duration, func()) *time.Timer
 	// OnPlan is told of each plan once it is stored.

@@ -45,10 +45,12 @@ func (a *App) selectPrices(ctx context.Context, cloud *gcp.Cloud, m catalog.Mach
 	if renewing != nil && !a.youngerThan(table, pricesFreshFor) {
 		// The wait ends with half of the plan's time, which may yet search for alternatives.
 		deadline, _ := ctx.Deadline()
+		ctx, giveUp := context.WithCancel(ctx)
+		defer giveUp()
+		defer a.options.AfterFunc(min(time.Until(deadline), DefaultTimeLimit)/2, giveUp).Stop()
 		select {
 		case <-renewing:
 			table, failure, _ = a.currentPrices(ctx, cloud)
-		case <-time.After(min(time.Until(deadline), DefaultTimeLimit) / 2):
 		case <-ctx.Done():
 		}
 	}

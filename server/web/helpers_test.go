@@ -1,12 +1,17 @@
 package web_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -49,11 +54,34 @@ grants:
 `, strings.Join(tokens, ", "), foreign, home)
 }
 
+// demoFiles are the data folder of a demo, which is slow to make and so is made once.
+var demoFiles = sync.OnceValues(func() (map[string][]byte, error) {
+	dir, err := os.MkdirTemp("", "obtain-demo-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if err := demo.Seed(context.Background(), store.Options{DataDir: dir}, home, time.Now()); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	files := map[string][]byte{}
+	for _, entry := range entries {
+		data, readErr := os.ReadFile(filepath.Join(dir, entry.Name()))
+		files[entry.Name()], err = data, errors.Join(err, readErr)
+	}
+	return files, err
+})
+
 // startDemo returns a server with the demo's plans, and the address of each by its name.
 func startDemo(t *testing.T) (*testserver.Server, map[string]string) {
 	t.Helper()
 	options := store.Options{DataDir: t.TempDir()}
-	if err := demo.Seed(t.Context(), options, home, time.Now()); err != nil {
+	files, err := demoFiles()
+	for name, data := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(options.DataDir, name), data, 0o600))
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	s := testserver.Start(t, testserver.Options{Store: options})

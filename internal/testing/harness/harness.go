@@ -10,6 +10,7 @@ import (
 
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
+	"example.com/obtain/internal/simulator/skus"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/openapi"
 )
@@ -25,18 +26,28 @@ type Harness struct {
 	Cloud *simulator.Server
 }
 
+// pricedRegions are the only ones with prices, unless a scenario lists its own.
+// Fetching every region's would be most of a test's time.
+var pricedRegions = []string{"us-central1", "us-east4", "us-west1", "europe-west4"}
+
+// never keeps a slow machine from ending a wait for a turn or for prices.
+func never(time.Duration, func()) *time.Timer { return time.NewTimer(0) }
+
 // New starts both, on SQLite unless an option names a database. The App
 // takes the scenario's clock. When the test ends, every plan in the store must
 // verify and replay.
 func New(t testing.TB, scenario *simulator.Scenario, options ...func(*app.Options)) *Harness {
 	t.Helper()
+	if scenario.SKUs == nil {
+		scenario.SKUs = skus.Default(pricedRegions)
+	}
 	cloud, err := simulator.Start(scenario, "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = cloud.Close() })
 
-	o := app.Options{Store: store.Options{DataDir: t.TempDir()}, Now: scenario.Now, TimeLimit: TimeLimit}
+	o := app.Options{Store: store.Options{DataDir: t.TempDir()}, Now: scenario.Now, AfterFunc: never, TimeLimit: TimeLimit}
 	o.Google.Endpoint = cloud.URL
 	for _, option := range options {
 		option(&o)
