@@ -51,7 +51,11 @@ func Seed(ctx context.Context, options store.Options, project string, now time.T
 	}
 	defer cloud.Close()
 	cloud.StopLogging()
-	svc, err := app.Open(ctx, app.Options{Store: options, Google: gcp.Config{Endpoint: cloud.URL}, DefaultProject: project, Now: base.Now})
+	svc, err := app.Open(ctx, app.Options{
+		Store: options, Google: gcp.Config{Endpoint: cloud.URL}, DefaultProject: project, Now: base.Now,
+		// A slow machine must tell the same stories, so no plan gives up waiting for prices.
+		TimeLimit: app.PatientTimeLimit, AfterFunc: func(time.Duration, func()) *time.Timer { return time.NewTimer(0) },
+	})
 	if err != nil {
 		return err
 	}
@@ -59,9 +63,10 @@ func Seed(ctx context.Context, options store.Options, project string, now time.T
 
 	for _, s := range slices.Concat(history(), stories(now)) {
 		s.order.ID = idOf(s.key)
-		if err := s.find(ctx, svc); err == nil {
+		switch err := s.find(ctx, svc); {
+		case err == nil:
 			continue
-		} else if !errors.Is(err, store.ErrNotFound) {
+		case !errors.Is(err, store.ErrNotFound):
 			return err
 		}
 		ago.Store(int64(s.ago))

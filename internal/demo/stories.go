@@ -64,8 +64,8 @@ func history() []step {
 		if day == 4 {
 			s.faults = []simulator.Fault{{Kind: simulator.Garbage, Zone: "us-central1-c"}}
 		}
-		for _, s.probe = range []planner.ProbeKind{planner.CapacityProbe, planner.CalendarProbe} {
-			s.key = fmt.Sprintf("%s probe of day %d", s.probe, day)
+		for _, probe := range []planner.ProbeKind{planner.CapacityProbe, planner.CalendarProbe} {
+			s.probe, s.key = probe, fmt.Sprintf("%s probe of day %d", probe, day)
 			steps = append(steps, s)
 		}
 	}
