@@ -18,7 +18,6 @@ import (
 	"example.com/obtain/internal/testing/testdb"
 	"example.com/obtain/internal/testing/watchtest"
 	"example.com/obtain/internal/watcher"
-	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 	"example.com/obtain/watch"
@@ -230,19 +229,21 @@ func TestCancellingDropsARunUnderWay(t *testing.T) {
 
 func TestARunWaitsForTheCallBudget(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, setUp{service: func(o *app.Options) { o.Google.CallsPerMinute, o.TimeLimit = 600, 300*time.Millisecond }})
-	var request plan.Request
-	r.check(yamldoc.Decode([]byte(watchtest.Job), &request).Err())
-	made, err := r.App.MakePlan(t.Context(), access.Operator, app.Submission{Request: request, Patient: true})
-	r.check(err)
-	p := made.Object
+	r := newRig(t, setUp{})
+	p := r.plan(watchtest.Job)
 	w := r.watch(p, watch.Request{At: r.at(0)})
-	watchtest.Await(t, "the budget to run out", func() bool {
-		return slices.ContainsFunc(r.recheck(p).Evidence, func(c plan.Citation) bool { return c.Failure.Has("throttled") })
-	})
+	before := r.Cloud.Count()
+	r.recheck(p)
+	// The run is left to a server whose budget is one call short, and whose time limit ends before the next is due.
+	budget := r.Cloud.Count() - before - 1
+	r.options.Google.CallsPerMinute, r.options.TimeLimit = budget, 300*time.Millisecond
+	r.App, before = r.another(), r.Cloud.Count()
 	r.start()
 	if run := r.runAt(0, w.ID).Runs[0]; run.PlanID == "" || len(run.Changes) > 0 {
 		t.Errorf("got %+v", run)
+	}
+	if calls := r.Cloud.Count() - before; calls <= budget {
+		t.Errorf("the run made %d calls, so it did not wait for its budget of %d", calls, budget)
 	}
 }
 
