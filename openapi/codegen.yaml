@@ -2,7 +2,6 @@ package: openapi
 output: openapi.gen.go
 generate:
   models: true
-  chi-server: true
   client: true
 additional-imports:
   - package: example.com/obtain/catalog

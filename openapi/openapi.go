@@ -1,5 +1,5 @@
 // Package openapi holds the API's contract, openapi.yaml, with the Go client
-// and the server interface that are generated from it.
+// that is generated from it.
 package openapi
 
 import (

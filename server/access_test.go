@@ -11,11 +11,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/apispec"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/accesstest"
 	"example.com/obtain/internal/testing/testdb"
 	"example.com/obtain/internal/testing/testserver"
-	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 )
 
@@ -104,7 +104,7 @@ func TestEveryRouteAgainstEveryRoleAndAForeignProject(t *testing.T) {
 			if !isOwn {
 				secrets = append(secrets, w.ID, p.ID, p.Evidence[0].ID)
 			}
-			for _, op := range openapi.Operations() {
+			for _, op := range apispec.Read().Operations {
 				row, ok := matrix[op.ID]
 				if !ok {
 					t.Fatalf("%s has no row in the matrix", op.ID)

@@ -49,10 +49,6 @@ const (
 // room is the memory that one server has for bodies.
 type room struct{ bytes, memory *semaphore.Weighted }
 
-func newRoom() room {
-	return room{bytes: semaphore.NewWeighted(bytesAtOnce), memory: semaphore.NewWeighted(memoryAtOnce)}
-}
-
 // decode reads the body as JSON or YAML. Faults in single fields are returned
 // apart from the error, to be reported with those that later checks find.
 func (c *call) decode(target any) (input.Faults, error) {
@@ -69,15 +65,22 @@ func (c *call) decode(target any) (input.Faults, error) {
 	return faults, nil
 }
 
-// objects reads the body as a file of Kubernetes objects that has this name.
-func (c *call) objects(limit bodyLimit, name string) (*kubefile.Input, error) {
+// objects reads the body as a file of Kubernetes objects, unless the parameters have faults.
+func (c *call) objects(limit bodyLimit, faults input.Faults) (*kubefile.Input, error) {
+	if len(faults) > 0 {
+		return nil, faults
+	}
 	data, err := c.body(limit)
 	if err != nil {
 		return nil, err
 	}
 	limits := kubefile.FileLimits
 	limits.Bytes, limits.Values = maxYAMLBytes, limit.values
-	return kubefile.ParseWithin(name, data, limits)
+	in, err := kubefile.ParseWithin(cmp.Or(c.param("file"), kubefile.Stdin), data, limits)
+	if err == nil && len(in.Objects) == 0 && len(in.Problems) == 0 {
+		return nil, input.Bad("", "the body is empty")
+	}
+	return in, err
 }
 
 // body reads the request's body, and waits until there is room to work on it.

@@ -39,7 +39,7 @@ func TestOnlyLargeBodiesWaitForRoomAndEachGivesItBack(t *testing.T) {
 	}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	waiting := &call{room: s.room, r: httptest.NewRequestWithContext(ended, http.MethodPost, "/", nil)}
+	waiting := &call{Server: s, r: httptest.NewRequestWithContext(ended, http.MethodPost, "/", nil)}
 	for body, waits := range map[string]bool{large: true, "a: &a [1]\nb: *a": true, "run: ls *.txt 2>&1 && true": false} {
 		if err := waiting.makeRoom([]byte(body), manifestLimit); errors.Is(err, context.Canceled) != waits {
 			t.Errorf("with no room to be worked on, %.30q: got %v", body, err)

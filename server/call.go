@@ -11,25 +11,27 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/apispec"
 	"example.com/obtain/internal/app"
-	"example.com/obtain/openapi"
 )
 
 // call is one request on its way through the server.
 type call struct {
+	*Server
 	w middleware.WrapResponseWriter
 	r *http.Request
 	// ctx is r's, with its turn to ask Google once it has one.
 	ctx     context.Context
 	id      string
 	started time.Time
-	room    room
 	// held has a function for each share of the server's limits that the request
 	// has taken. They give the shares back when it ends.
 	held []func()
 
-	operation openapi.Operation
-	caller    access.Caller
+	operation apispec.Operation
+	// params are the checked values of its parameters, by name.
+	params map[string]any
+	caller access.Caller
 	// cause is a failure that is for the log, not for the caller.
 	cause error
 }
@@ -56,30 +58,38 @@ func (c *call) release() {
 	}
 }
 
-// reply answers 200 with a value as JSON, or else with the error.
-func (c *call) reply(value any, err error) {
-	c.replyWith(http.StatusOK, value, err)
+func (c *call) param(name string) string {
+	text, _ := c.params[name].(string)
+	return text
 }
 
-func (c *call) replyWith(status int, value any, err error) {
-	var data []byte
-	if err == nil {
-		data, err = json.Marshal(value)
+// reply answers 200 with a value as JSON, or else returns the error.
+func (c *call) reply(value any, err error) error {
+	if err != nil {
+		return err
 	}
-	c.send(status, "application/json", append(data, '\n'), err)
+	return c.writeJSON(http.StatusOK, "application/json", value)
 }
 
-// created answers with a new object and its address, or else with the error.
-func created[T any](c *call, collection string, made app.Made[T], err error) {
+// send does the same with bytes.
+func (c *call) send(contentType string, data []byte, err error) error {
+	if err == nil {
+		c.write(http.StatusOK, contentType, data)
+	}
+	return err
+}
+
+// created does the same with a new object and its address.
+func created[T any](c *call, collection string, made app.Made[T], err error) error {
 	c.markReplay(made.Replayed)
-	if err == nil {
-		c.w.Header().Set("Location", collection+made.ID)
+	if err != nil {
+		return err
 	}
-	status := http.StatusCreated
+	c.w.Header().Set("Location", collection+made.ID)
 	if made.Existed {
-		status = http.StatusOK
+		return c.reply(made.Object, nil)
 	}
-	c.replyWith(status, made.Object, err)
+	return c.writeJSON(http.StatusCreated, "application/json", made.Object)
 }
 
 func (c *call) markReplay(replayed bool) {
@@ -88,13 +98,12 @@ func (c *call) markReplay(replayed bool) {
 	}
 }
 
-// send answers with bytes, or else with the error.
-func (c *call) send(status int, contentType string, data []byte, err error) {
-	if err != nil {
-		c.fail(err)
-		return
+func (c *call) writeJSON(status int, contentType string, value any) error {
+	data, err := json.Marshal(value)
+	if err == nil {
+		c.write(status, contentType, append(data, '\n'))
 	}
-	c.write(status, contentType, data)
+	return err
 }
 
 func (c *call) write(status int, contentType string, data []byte) {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
@@ -132,16 +134,9 @@ func (c Config) Tune(metrics *Metrics, log *slog.Logger) func(*app.Options) {
 	return func(o *app.Options) {
 		o.Defaults, o.DefaultProject = c.Projects, cmp.Or(c.DefaultProject, o.DefaultProject)
 		o.TimeLimit = cmp.Or(time.Duration(c.Google.TimeLimit), o.TimeLimit)
-		o.Google.CallsPerMinute = valueOr(c.Google.CallsPerMinute, o.Google.CallsPerMinute)
+		o.Google.CallsPerMinute = ptr.Deref(c.Google.CallsPerMinute, o.Google.CallsPerMinute)
 		o.Google.Observe, o.OnPlan = metrics.observeCall, metrics.observePlan
 		o.Access, o.Watches = c.Config, c.Watches
 		o.Jobs = jobs.Options{RescueAfter: c.Watches.RescueAfter, Log: log, Observe: metrics.observeJob}
 	}
-}
-
-func valueOr[T any](value *T, otherwise T) T {
-	if value == nil {
-		return otherwise
-	}
-	return *value
 }

@@ -2,7 +2,8 @@ package server
 
 import (
 	"errors"
-	"net/http"
+
+	"k8s.io/utils/ptr"
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/app"
@@ -11,14 +12,11 @@ import (
 	"example.com/obtain/planner"
 )
 
-// CreateProbe runs one probe and stores its record.
-func (s *Server) CreateProbe(_ http.ResponseWriter, r *http.Request, kind openapi.ProbeKind, params openapi.CreateProbeParams) {
-	c := callOf(r)
+func createProbe(c *call, params openapi.CreateProbeParams) error {
 	var request openapi.ProbeRequest
 	faults, err := c.decode(&request)
 	if err != nil {
-		c.fail(err)
-		return
+		return err
 	}
 	byRegion := request.Region != "" && len(request.Locations) == 0
 	if byRegion {
@@ -26,11 +24,11 @@ func (s *Server) CreateProbe(_ http.ResponseWriter, r *http.Request, kind openap
 	} else if request.Region != "" {
 		faults.Add("region", "give either region or locations, not both")
 	}
-	made, err := s.app.Probe(c.ctx, c.caller, planner.ProbeKind(kind), app.Submission{Request: request.Request, Faults: faults, IdempotencyKey: params.IdempotencyKey})
+	made, err := c.app.Probe(c.ctx, c.caller, planner.ProbeKind(c.param("kind")), app.Submission{Request: request.Request, Faults: faults, IdempotencyKey: params.IdempotencyKey})
 	if byRegion {
 		blameRegion(err)
 	}
-	created(c, "/v1/evidence/", made, err)
+	return created(c, "/v1/evidence/", made, err)
 }
 
 // blameRegion gives the faults in a probe's locations the caller's word for them.
@@ -43,50 +41,24 @@ func blameRegion(err error) {
 	}
 }
 
-// ListEvidence searches the records that the caller may audit.
-func (s *Server) ListEvidence(_ http.ResponseWriter, r *http.Request, params openapi.ListEvidenceParams) {
-	c := callOf(r)
-	c.reply(s.app.Records(c.ctx, c.caller, params))
-}
-
-// GetEvidence serves a record, whole.
-func (s *Server) GetEvidence(_ http.ResponseWriter, r *http.Request, id string) {
-	c := callOf(r)
-	c.reply(s.app.Record(c.ctx, c.caller, id))
-}
-
-// GetCapacity serves what the stored evidence says of a machine type over time.
-func (s *Server) GetCapacity(_ http.ResponseWriter, r *http.Request, params openapi.GetCapacityParams) {
-	c := callOf(r)
-	c.reply(s.app.Trend(c.ctx, c.caller, params))
-}
-
-// GetSchema serves the schema of a record type.
-func (*Server) GetSchema(_ http.ResponseWriter, r *http.Request, recordType evidence.Type) {
-	schema, ok := evidence.Schema(recordType)
+func getSchema(c *call) error {
+	schema, ok := evidence.Schema(evidence.Type(c.param("type")))
 	if !ok {
-		callOf(r).fail(app.ErrNotFound)
-		return
+		return app.ErrNotFound
 	}
-	callOf(r).send(http.StatusOK, "application/schema+json", schema, nil)
+	return c.send("application/schema+json", schema, nil)
 }
 
-// GetLogKey serves the log's public keys.
-func (s *Server) GetLogKey(_ http.ResponseWriter, r *http.Request) {
-	c := callOf(r)
-	keys, err := s.app.LogKeys(c.ctx, c.caller)
-	c.send(http.StatusOK, plainText, keys, err)
+func getLogKey(c *call) error {
+	keys, err := c.app.LogKeys(c.ctx, c.caller)
+	return c.send(plainText, keys, err)
 }
 
-// GetLogCheckpoint serves the newest checkpoint.
-func (s *Server) GetLogCheckpoint(_ http.ResponseWriter, r *http.Request) {
-	c := callOf(r)
-	signed, _, err := s.app.Checkpoint(c.ctx, c.caller)
-	c.send(http.StatusOK, plainText, signed, err)
+func getLogCheckpoint(c *call) error {
+	signed, _, err := c.app.Checkpoint(c.ctx, c.caller)
+	return c.send(plainText, signed, err)
 }
 
-// GetLogConsistency proves that the log has only grown.
-func (s *Server) GetLogConsistency(_ http.ResponseWriter, r *http.Request, params openapi.GetLogConsistencyParams) {
-	c := callOf(r)
-	c.reply(s.app.ConsistencyProof(c.ctx, c.caller, params.From, valueOr(params.To, 0)))
+func getLogConsistency(c *call, params openapi.GetLogConsistencyParams) error {
+	return c.reply(c.app.ConsistencyProof(c.ctx, c.caller, params.From, ptr.Deref(params.To, 0)))
 }

@@ -1,14 +1,12 @@
 package server
 
 import (
+	"context"
 	"net/http"
-	"strings"
 	"time"
 
-	"github.com/go-chi/chi/v5"
-
 	"example.com/obtain/internal/access"
-	"example.com/obtain/openapi"
+	"example.com/obtain/internal/apispec"
 )
 
 // The values of x-access that involve no project. Every other is an access.Permission.
@@ -18,37 +16,33 @@ const (
 )
 
 // guard holds a request to what the spec says of its operation.
-func (s *Server) guard(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+func guard(operation apispec.Operation, handle handler) http.HandlerFunc {
+	return func(_ http.ResponseWriter, r *http.Request) {
 		c := callOf(r)
-		method := strings.Replace(r.Method, http.MethodHead, http.MethodGet, 1)
-		// A list may come as several lines, of which the generated code takes only one.
-		if lines := r.Header.Values("Prefer"); len(lines) > 1 {
-			r.Header.Set("Prefer", strings.Join(lines, ","))
-		}
-		err := s.admit(c, s.operations[method+" "+chi.RouteContext(r.Context()).RoutePattern()])
+		err := c.admit(operation)
 		if err == nil {
-			err = checkParameters(r, c.operation.Parameters)
+			c.params, err = readParameters(r, operation.Parameters)
+		}
+		if err == nil {
+			err = handle(c)
 		}
 		if err != nil {
 			c.fail(err)
-			return
 		}
-		next.ServeHTTP(w, r)
-	})
+	}
 }
 
 // admit refuses a request as early as it can, before its body is read. The use
 // case then checks the caller against the projects involved.
-func (s *Server) admit(c *call, operation openapi.Operation) (err error) {
+func (c *call) admit(operation apispec.Operation) (err error) {
 	c.operation = operation
 	if operation.Access == public {
 		return nil
 	}
-	if c.caller, err = s.login.Caller(c.r); err != nil {
+	if c.caller, err = c.login.Caller(c.r); err != nil {
 		return err
 	}
-	if wait := s.limiter.take(c.caller.Name, time.Now()); wait > 0 {
+	if wait := c.limiter.take(c.caller.Name, time.Now()); wait > 0 {
 		c.retryAfter(wait)
 		return problem(http.StatusTooManyRequests, "%s is over its rate limit; wait for the seconds in Retry-After", c.caller.Name)
 	}
@@ -56,7 +50,7 @@ func (s *Server) admit(c *call, operation openapi.Operation) (err error) {
 	case operation.Access == signedIn:
 		return nil
 	case permission == access.Plan && c.r.Method == http.MethodPost:
-		return s.awaitTurn(c)
+		return c.awaitTurn()
 	default:
 		// No role has a permission that is missing or misspelled.
 		return c.caller.NeedSomewhere(permission)
@@ -64,10 +58,20 @@ func (s *Server) admit(c *call, operation openapi.Operation) (err error) {
 }
 
 // awaitTurn has the request wait for its turn to ask Google, and keep it until it ends.
-func (s *Server) awaitTurn(c *call, projects ...string) error {
-	ctx, done, err := s.app.Admit(c.ctx, c.caller, projects...)
+func (c *call) awaitTurn(projects ...string) error {
+	ctx, done, err := c.app.Admit(c.ctx, c.caller, projects...)
 	if err == nil {
 		c.ctx, c.held = ctx, append(c.held, done)
 	}
 	return err
+}
+
+// admitPage implements web.Options.Admit.
+func admitPage(r *http.Request, operation apispec.Operation) (context.Context, access.Caller, error) {
+	c := callOf(r)
+	err := c.admit(operation)
+	if err == nil && r.Method == http.MethodPost && operation.Access != public {
+		err = c.bufferForm()
+	}
+	return c.ctx, c.caller, err
 }

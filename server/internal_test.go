@@ -14,27 +14,39 @@ import (
 	"time"
 
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/apispec"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/testing/harness"
-	"example.com/obtain/openapi"
 )
+
+func TestTheHandlersAreThoseOfTheSpecsOperations(t *testing.T) {
+	t.Parallel()
+	operations := apispec.Read().Operations
+	for _, op := range operations {
+		if handlers[op.ID] == nil {
+			t.Errorf("%s has no handler", op.ID)
+		}
+	}
+	if len(handlers) != len(operations) {
+		t.Errorf("%d handlers for %d operations", len(handlers), len(operations))
+	}
+}
 
 func TestARouteThatForgetsItsAccessRuleSendsNothing(t *testing.T) {
 	t.Parallel()
-	leak := func(_ http.ResponseWriter, r *http.Request) { callOf(r).reply("secret", nil) }
+	leak := func(c *call) error { return c.reply("secret", nil) }
 	for name, test := range map[string]struct {
 		access  string
-		handler http.HandlerFunc
+		handler handler
 		want    int
 	}{
 		"no x-access": {"", leak, http.StatusForbidden},
-		"a panic":     {public, func(http.ResponseWriter, *http.Request) { panic("secret") }, http.StatusInternalServerError},
+		"a panic":     {public, func(*call) error { panic("secret") }, http.StatusInternalServerError},
 	} {
 		s := New(new(app.App), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
-		s.operations["GET /new"] = openapi.Operation{Access: test.access}
-		s.router.With(s.guard).Get("/new", test.handler)
+		s.router.Get("/new", guard(apispec.Operation{Access: test.access}, test.handler))
 		w := httptest.NewRecorder()
 		s.router.ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost/new", nil))
 		if w.Code != test.want || strings.Contains(w.Body.String(), "secret") {

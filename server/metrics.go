@@ -1,12 +1,12 @@
 package server
 
 import (
-	"strconv"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+	"k8s.io/utils/ptr"
 
 	"example.com/obtain/plan"
 )
@@ -47,11 +47,6 @@ func NewMetrics() *Metrics {
 	}
 }
 
-func (m *Metrics) observeRequest(operation string, status int, took time.Duration) {
-	m.requests.WithLabelValues(operation, strconv.Itoa(status)).Inc()
-	m.requestTime.WithLabelValues(operation).Observe(took.Seconds())
-}
-
 func (m *Metrics) observeCall(apiMethod, outcome string, took time.Duration) {
 	m.calls.WithLabelValues(apiMethod, outcome).Inc()
 	m.callTime.WithLabelValues(apiMethod).Observe(took.Seconds())
@@ -64,7 +59,7 @@ func (m *Metrics) observeJob(kind, outcome string, delay, took time.Duration) {
 }
 
 func (m *Metrics) observePlan(p *plan.Plan) {
-	answer := valueOr(p.Recommendation, plan.Recommendation{Path: "none", Verdict: "none"})
+	answer := ptr.Deref(p.Recommendation, plan.Recommendation{Path: "none", Verdict: "none"})
 	m.plans.WithLabelValues(string(p.Kind), string(answer.Path), string(answer.Verdict)).Inc()
 	for _, path := range plan.Provisioning {
 		m.verdicts.WithLabelValues(string(path), string(p.Paths.Of(path).Verdict)).Inc()

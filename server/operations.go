@@ -1,12 +1,16 @@
 package server
 
 import (
+	"cmp"
 	"context"
-	"net/http"
+	"encoding/json"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/input"
 	"example.com/obtain/openapi"
 )
 
@@ -16,24 +20,72 @@ const (
 	pingTimeout = 2 * time.Second
 )
 
-// GetHealth answers while the process runs.
-func (*Server) GetHealth(_ http.ResponseWriter, r *http.Request) {
-	callOf(r).send(http.StatusOK, plainText, []byte("ok\n"), nil)
+// A handler answers a call, or else returns the error to answer with.
+type handler func(*call) error
+
+// handlers has one for each operationId of the spec.
+var handlers = map[string]handler{
+	"createPlan":        withParams(createPlan),
+	"listPlans":         query((*app.App).Plans),
+	"getPlan":           getPlan,
+	"getPlanReport":     getPlanReport,
+	"getPlanManifests":  withParams(getPlanManifests),
+	"getPlanEvidence":   getPlanEvidence,
+	"getPlanBundle":     getPlanBundle,
+	"recheckPlan":       withParams(recheckPlan),
+	"reportStockout":    withParams(reportStockout),
+	"createWatch":       withParams(createWatch),
+	"listWatches":       query((*app.App).Watches),
+	"getWatch":          byID((*app.App).Watch),
+	"cancelWatch":       byID((*app.App).CancelWatch),
+	"createProbe":       withParams(createProbe),
+	"lintClasses":       withParams(lintClasses),
+	"fixClasses":        withParams(fixClasses),
+	"explainClasses":    withParams(explainClasses),
+	"convertNodePools":  withParams(convertNodePools),
+	"governClasses":     withParams(governClasses),
+	"listEvidence":      query((*app.App).Records),
+	"getEvidence":       byID((*app.App).Record),
+	"getCapacity":       query((*app.App).Trend),
+	"getSchema":         getSchema,
+	"getLogKey":         getLogKey,
+	"getLogCheckpoint":  getLogCheckpoint,
+	"getLogConsistency": withParams(getLogConsistency),
+	"getHealth":         func(c *call) error { return c.send(plainText, []byte("ok\n"), nil) },
+	"getReadiness":      getReadiness,
+	"getMetrics":        getMetrics,
+	"getSpec":           func(c *call) error { return c.send("application/yaml", openapi.Spec, nil) },
 }
 
-// GetReadiness follows the database.
-func (s *Server) GetReadiness(_ http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), pingTimeout)
+// withParams gives a handler the parameters in their generated type.
+func withParams[P any](handle func(*call, P) error) handler {
+	return func(c *call) error {
+		var params P
+		data, err := json.Marshal(c.params)
+		if err = cmp.Or(err, json.Unmarshal(data, &params)); err != nil {
+			return input.Bad("", "the parameters cannot be read: %v", err)
+		}
+		return handle(c, params)
+	}
+}
+
+// query serves a use case that takes the parameters as they are.
+func query[P, T any](use func(*app.App, context.Context, access.Caller, P) (T, error)) handler {
+	return withParams(func(c *call, params P) error { return c.reply(use(c.app, c.ctx, c.caller, params)) })
+}
+
+// byID serves a use case that takes the id in the path.
+func byID[T any](use func(*app.App, context.Context, access.Caller, string) (T, error)) handler {
+	return func(c *call) error { return c.reply(use(c.app, c.ctx, c.caller, c.param("id"))) }
+}
+
+func getReadiness(c *call) error {
+	ctx, cancel := context.WithTimeout(c.ctx, pingTimeout)
 	defer cancel()
-	callOf(r).send(http.StatusOK, plainText, []byte("ok\n"), s.app.Ping(ctx))
+	return c.send(plainText, []byte("ok\n"), c.app.Ping(ctx))
 }
 
-// GetMetrics serves the registry.
-func (s *Server) GetMetrics(w http.ResponseWriter, r *http.Request) {
-	promhttp.HandlerFor(s.metrics.Registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}).ServeHTTP(w, r)
-}
-
-// GetSpec serves openapi.yaml.
-func (*Server) GetSpec(_ http.ResponseWriter, r *http.Request) {
-	callOf(r).send(http.StatusOK, "application/yaml", openapi.Spec, nil)
+func getMetrics(c *call) error {
+	promhttp.HandlerFor(c.metrics.Registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}).ServeHTTP(c.w, c.r)
+	return nil
 }

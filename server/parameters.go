@@ -10,44 +10,43 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-chi/chi/v5"
+	"k8s.io/utils/ptr"
 
+	"example.com/obtain/internal/apispec"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/times"
-	"example.com/obtain/openapi"
 )
 
 // maxParameterBytes holds for a parameter to which the spec gives no limit.
 const maxParameterBytes = 1024
 
-// checkParameters names every fault in a request's path, query and headers.
-// It then rewrites the query in the one spelling that the generated code reads.
-func checkParameters(r *http.Request, declared []openapi.Parameter) error {
+// readParameters returns the values in a request's path, query and headers, or names every fault in them.
+func readParameters(r *http.Request, declared []apispec.Parameter) (map[string]any, error) {
 	var faults input.Faults
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
-		return input.Bad("", "the query cannot be read: %v", err)
+		return nil, input.Bad("", "the query cannot be read: %v", err)
 	}
-	plain, names := url.Values{}, []string{}
+	params, names := map[string]any{}, []string{}
 	for _, p := range declared {
 		switch p.In {
 		case "path":
-			if err := checkPathValue(p, chi.URLParam(r, p.Name)); err != nil {
-				return err
+			if params[p.Name], err = readPathValue(p, r); err != nil {
+				return nil, err
 			}
 		case "header":
-			readParameter(p, r.Header.Values(p.Name), &faults)
-		case "query":
-			if p.Schema.Type == "array" {
-				plain[p.Name] = readList(p, query[p.Name], &faults)
-			} else if value := readParameter(p, query[p.Name], &faults); value != "" {
-				plain.Set(p.Name, value)
+			lines := r.Header.Values(p.Name)
+			if p.Name == "Prefer" { // It is a list, which may come as several lines.
+				lines = []string{strings.Join(lines, ",")}
 			}
+			params[p.Name] = readParameter(p, lines, &faults)
+		case "query":
+			params[p.Name] = readParameter(p, query[p.Name], &faults)
 			names = append(names, p.Name)
 			delete(query, p.Name)
 		}
@@ -61,23 +60,27 @@ func checkParameters(r *http.Request, declared []openapi.Parameter) error {
 			faults.Add(input.Clip(name), "%s", input.Unknown("parameter", name, names))
 		}
 	}
-	r.URL.RawQuery = plain.Encode()
-	return faults.Err()
+	return params, faults.Err()
 }
 
-func checkPathValue(p openapi.Parameter, escaped string) error {
-	value, err := url.PathUnescape(escaped)
-	switch {
-	case p.Schema.Enum != nil && !slices.Contains(p.Schema.Enum, value):
-		return problem(http.StatusNotFound, "%s", input.Unknown(p.Name, value, p.Schema.Enum))
-	case err != nil || value == "" || checkText(value, maxParameterBytes) != nil:
-		return app.ErrNotFound
+func readPathValue(p apispec.Parameter, r *http.Request) (value string, err error) {
+	value = chi.URLParam(r, p.Name)
+	if r.URL.RawPath != "" { // The router then matched the path with its escapes.
+		value, err = url.PathUnescape(value)
 	}
-	return nil
+	switch {
+	case p.Rules.Enum != nil && !slices.Contains(p.Rules.Enum, value):
+		return "", problem(http.StatusNotFound, "%s", input.Unknown(p.Name, value, p.Rules.Enum))
+	case err != nil || value == "" || checkText(value, maxParameterBytes) != nil:
+		return "", app.ErrNotFound
+	}
+	return value, nil
 }
 
-func readParameter(p openapi.Parameter, values []string, faults *input.Faults) string {
+func readParameter(p apispec.Parameter, values []string, faults *input.Faults) any {
 	switch text := strings.TrimSpace(cmp.Or(values...)); {
+	case p.Rules.Type == "array":
+		return readList(p, values, faults)
 	case len(values) > 1:
 		faults.Add(p.Name, "given %d times; give it once", len(values))
 	case text == "" && p.Required:
@@ -89,11 +92,11 @@ func readParameter(p openapi.Parameter, values []string, faults *input.Faults) s
 		}
 		return value
 	}
-	return ""
+	return nil
 }
 
 // readList takes a parameter that is repeated, has commas, or both.
-func readList(p openapi.Parameter, values []string, faults *input.Faults) (items []string) {
+func readList(p apispec.Parameter, values []string, faults *input.Faults) (items []string) {
 	for item := range strings.SplitSeq(strings.Join(values, ","), ",") {
 		if err := checkText(item, maxParameterBytes); err != nil {
 			faults.Add(p.Name, "%v", err)
@@ -106,37 +109,38 @@ func readList(p openapi.Parameter, values []string, faults *input.Faults) (items
 	return items
 }
 
-func readScalar(p openapi.Parameter, text string) (string, error) {
-	schema := p.Schema
-	switch {
+func readScalar(p apispec.Parameter, text string) (any, error) {
+	switch schema := p.Rules; {
 	case schema.Enum != nil:
 		if nearest := input.Nearest(text, schema.Enum); strings.EqualFold(nearest, text) {
 			return nearest, nil
 		}
-		return "", errors.New(input.Unknown(p.Name, text, schema.Enum))
+		return nil, errors.New(input.Unknown(p.Name, text, schema.Enum))
 	case schema.Format == "date-time":
 		t, err := times.Parse(text)
 		if err != nil && strings.Contains(text, " ") {
 			err = fmt.Errorf("%w (in a query, + is written %%2B)", err)
 		}
-		return t.Format(time.RFC3339Nano), err
+		return t, err
 	case schema.Type == "boolean":
-		truth, ok := map[string]string{"true": "true", "yes": "true", "1": "true", "false": "false", "no": "false", "0": "false"}[strings.ToLower(text)]
+		truth, ok := map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}[strings.ToLower(text)]
 		if !ok {
-			return "", fmt.Errorf("want true or false, got %q", input.Clip(text))
+			return nil, fmt.Errorf("want true or false, got %q", input.Clip(text))
 		}
 		return truth, nil
 	case schema.Type == "integer":
 		switch n, err := strconv.ParseInt(text, 10, 64); {
 		case err != nil:
-			return "", fmt.Errorf("want a whole number, got %q", input.Clip(text))
-		case n < valueOr(schema.Minimum, n):
-			return "", fmt.Errorf("must be at least %d", *schema.Minimum)
-		case n > valueOr(schema.Maximum, n):
-			return "", fmt.Errorf("more than the limit of %d", *schema.Maximum)
+			return nil, fmt.Errorf("want a whole number, got %q", input.Clip(text))
+		case n < ptr.Deref(schema.Minimum, n):
+			return nil, fmt.Errorf("must be at least %d", *schema.Minimum)
+		case n > ptr.Deref(schema.Maximum, n):
+			return nil, fmt.Errorf("more than the limit of %d", *schema.Maximum)
+		default:
+			return n, checkText(text, maxParameterBytes)
 		}
 	}
-	return text, checkText(text, cmp.Or(schema.MaxLength, maxParameterBytes))
+	return text, checkText(text, cmp.Or(p.Rules.MaxLength, maxParameterBytes))
 }
 
 // checkText keeps out what a database cannot hold as text.

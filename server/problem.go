@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -29,8 +28,7 @@ func problem(status int, format string, args ...any) *openapi.Problem {
 // fail answers with the problem document for an error.
 func (c *call) fail(err error) {
 	p := c.explain(err)
-	data, _ := json.Marshal(p) //nolint:errchkjson // It holds only text and numbers.
-	c.write(p.Status, "application/problem+json", append(data, '\n'))
+	_ = c.writeJSON(p.Status, "application/problem+json", p) // It holds only text and numbers.
 }
 
 // explain words an error for the caller, sets the headers that go with it, and

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/time/rate"
 	"k8s.io/utils/lru"
+	"k8s.io/utils/ptr"
 )
 
 const (
@@ -24,9 +25,9 @@ type limiter struct {
 }
 
 func newLimiter(config RateLimit) *limiter {
-	perMinute := valueOr(config.RequestsPerMinute, defaultRequestsPerMinute)
+	perMinute := ptr.Deref(config.RequestsPerMinute, defaultRequestsPerMinute)
 	tenSecondsWorth := (perMinute + 5) / 6
-	return &limiter{rate: rate.Limit(perMinute) / 60, burst: valueOr(config.Burst, tenSecondsWorth), callers: lru.New(mostCallers)}
+	return &limiter{rate: rate.Limit(perMinute) / 60, burst: ptr.Deref(config.Burst, tenSecondsWorth), callers: lru.New(mostCallers)}
 }
 
 func (l *limiter) bucketOf(caller string) *rate.Limiter {

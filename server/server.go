@@ -1,9 +1,8 @@
 // Package server is the HTTP API.
 //
 // To add a route, describe it in openapi/openapi.yaml with its x-access, run
-// go generate, and write the method that the compiler then asks for. Sign-in,
-// the rate limit and the checks of parameters follow from the spec. The
-// handler decodes, calls one use case of package app, and encodes.
+// go generate, and list its handler in handlers. Sign-in, the rate limit and
+// the checks of parameters follow from the spec.
 package server
 
 import (
@@ -19,9 +18,11 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
+	"golang.org/x/sync/semaphore"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/apispec"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/openapi"
@@ -41,52 +42,46 @@ const (
 
 // Server answers the API's requests.
 type Server struct {
-	app        *app.App
-	gate       *access.Gate
-	login      *login.Login
-	pages      *web.Pages
-	limiter    *limiter
-	metrics    *Metrics
-	log        *slog.Logger
-	timeout    time.Duration
-	operations map[string]openapi.Operation // By method and path.
-	router     *chi.Mux
-	room       room
+	app     *app.App
+	gate    *access.Gate
+	login   *login.Login
+	pages   *web.Pages
+	limiter *limiter
+	metrics *Metrics
+	log     *slog.Logger
+	timeout time.Duration
+	router  *chi.Mux
+	room    room
 }
 
 // New returns a server for an App that was opened with config.Tune(metrics, log).
 func New(a *app.App, config Config, metrics *Metrics, log *slog.Logger) *Server {
 	s := &Server{
-		app:        a,
-		gate:       access.NewGate(config.Config),
-		limiter:    newLimiter(config.RateLimit),
-		metrics:    metrics,
-		log:        log,
-		timeout:    cmp.Or(time.Duration(config.Google.TimeLimit), app.DefaultTimeLimit) + storeTime,
-		operations: map[string]openapi.Operation{},
-		router:     chi.NewRouter(),
-		room:       newRoom(),
+		app:     a,
+		gate:    access.NewGate(config.Config),
+		limiter: newLimiter(config.RateLimit),
+		metrics: metrics,
+		log:     log,
+		timeout: cmp.Or(time.Duration(config.Google.TimeLimit), app.DefaultTimeLimit) + storeTime,
+		router:  chi.NewRouter(),
+		room:    room{bytes: semaphore.NewWeighted(bytesAtOnce), memory: semaphore.NewWeighted(memoryAtOnce)},
 	}
-	s.login = login.New(config.Login, s.gate, config.Grants)
-	s.pages = web.New(web.Options{App: a, Login: s.login, Admit: s.admitPage, Problem: pageProblem})
-	for _, op := range openapi.Operations() {
-		s.operations[op.Method+" "+op.Path] = op
-	}
+	s.login = login.New(config.Login, s.gate)
+	explain := func(r *http.Request, err error) *openapi.Problem { return callOf(r).explain(err) }
+	s.pages = web.New(web.Options{App: a, Login: s.login, Admit: admitPage, Problem: explain})
 	s.router.Use(s.track, middleware.GetHead)
 	s.router.NotFound(s.unrouted)
 	s.router.MethodNotAllowed(s.unrouted)
-	openapi.HandlerWithOptions(s, openapi.ChiServerOptions{
-		BaseRouter: s.router.With(s.guard),
-		ErrorHandlerFunc: func(_ http.ResponseWriter, r *http.Request, err error) {
-			callOf(r).fail(input.Bad("", "%v", err))
-		},
-	})
+	for _, op := range apispec.Read().Operations {
+		s.router.Method(op.Method, op.Path, guard(op, handlers[op.ID]))
+	}
 	return s
 }
 
 // unrouted answers a request that matches no operation of the API.
 func (s *Server) unrouted(w http.ResponseWriter, r *http.Request) {
-	if s.isForPages(r) {
+	// The pages also answer a browser that asks for one that does not exist.
+	if s.pages.Has(r) || r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html") && !strings.HasPrefix(r.URL.Path, "/v1/") {
 		s.pages.ServeHTTP(w, r)
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"regexp"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,7 +26,7 @@ func (s *Server) track(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), s.timeout)
 		defer cancel()
-		c := &call{id: r.Header.Get("X-Request-Id"), w: middleware.NewWrapResponseWriter(w, r.ProtoMajor), started: time.Now(), room: s.room}
+		c := &call{Server: s, id: r.Header.Get("X-Request-Id"), w: middleware.NewWrapResponseWriter(w, r.ProtoMajor), started: time.Now()}
 		c.ctx = context.WithValue(ctx, callKey{}, c)
 		c.r = r.WithContext(c.ctx)
 		defer c.release()
@@ -54,7 +55,8 @@ func (s *Server) track(next http.Handler) http.Handler {
 // record logs no header, query or body: any of them may hold a secret.
 func (s *Server) record(c *call) {
 	operation, status, took := cmp.Or(c.operation.ID, "none"), c.w.Status(), time.Since(c.started)
-	s.metrics.observeRequest(operation, status, took)
+	s.metrics.requests.WithLabelValues(operation, strconv.Itoa(status)).Inc()
+	s.metrics.requestTime.WithLabelValues(operation).Observe(took.Seconds())
 
 	attrs := []slog.Attr{
 		slog.String("requestId", c.id), slog.String("operation", operation),

@@ -1,6 +1,21 @@
 package web
 
-import "example.com/obtain/internal/app"
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"time"
+
+	"example.com/obtain/catalog"
+	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/doc"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/internal/trend"
+	"example.com/obtain/plan"
+)
 
 func showCapacity(v *visit, f *form) error {
 	probed, err := v.App.MachinesProbed(v.ctx, v.caller)
@@ -16,11 +31,168 @@ func showCapacity(v *visit, f *form) error {
 	if filter.MachineType != "" {
 		view.Trend, err = v.App.Trend(v.ctx, v.caller, filter)
 	}
-	if err := f.keep(err); err != nil {
-		return err
-	}
 	if view.Trend != nil {
 		view.choose(f.get("ask"))
 	}
-	return v.show(f.status(), view.page(f))
+	return v.showForm(f, err, view.page(f))
+}
+
+// pointsListed is how many of a series' newest points are in its table. The API has all.
+const pointsListed = 20
+
+var (
+	capacityFilters = []field{{name: "machineType", label: "Machine type", suggestions: "machines"}, regionFilter, projectFilter, sinceFilter, untilFilter}
+	trendPaths      = []catalog.Path{catalog.Spot, catalog.FlexStart, catalog.Calendar}
+)
+
+// trendView is the part of a trend that is for one ask.
+type trendView struct {
+	*trend.Trend
+	axis
+	// machines were probed lately, and asks are those of the trend: the commonest first.
+	machines []string
+	asks     []trend.Ask
+	ask      trend.Ask
+	// zones holds each zone's series for the ask.
+	zones map[string][]trend.Series
+}
+
+func commonest[K comparable](counts map[K]int, name func(K) string) []K {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(name(a), name(b))) })
+}
+
+func askOf(p *plan.Plan) trend.Ask {
+	ask := trend.Ask{Project: p.Project, Nodes: p.Shape.Nodes}
+	if p.Shape.Attached() {
+		ask.AcceleratorType, ask.AcceleratorCount = p.Shape.AcceleratorType, p.Shape.AcceleratorCount
+	}
+	return ask
+}
+
+// askKey names an ask, in an address and on the page.
+func askKey(a trend.Ask) string {
+	size := catalog.Count(a.Nodes, "nodes")
+	if a.AcceleratorType != "" {
+		size += fmt.Sprintf(" with %d × %s", a.AcceleratorCount, a.AcceleratorType)
+	}
+	return size + " for " + a.Project
+}
+
+// choose narrows the view to the ask of this key, or else to the commonest.
+func (t *trendView) choose(key string) {
+	counts := map[trend.Ask]int{}
+	for _, s := range t.Series {
+		counts[s.Ask] += len(s.Points)
+	}
+	t.asks = commonest(counts, askKey)
+	if len(t.asks) == 0 {
+		return
+	}
+	t.ask = t.asks[max(slices.IndexFunc(t.asks, func(a trend.Ask) bool { return askKey(a) == key }), 0)]
+	// The axis starts inside out, and each point widens it.
+	t.zones, t.axis = map[string][]trend.Series{}, axis{t.Until, t.Since}
+	for _, s := range t.Series {
+		if s.Ask != t.ask {
+			continue
+		}
+		t.zones[s.Zone] = append(t.zones[s.Zone], s)
+		for _, p := range s.Points {
+			t.to = plan.Later(t.to, p.ObservedAt)
+			if p.ObservedAt.Before(t.from) {
+				t.from = p.ObservedAt
+			}
+		}
+	}
+}
+
+// zoneNames puts the zones that were asked about most first.
+func (t *trendView) zoneNames() []string {
+	counts := map[string]int{}
+	for zone, series := range t.zones {
+		for _, s := range series {
+			counts[zone] += len(s.Points)
+		}
+	}
+	return commonest(counts, asItIs)
+}
+
+func (t *trendView) seriesOf(zone string, path catalog.Path) []trend.Series {
+	return slices.DeleteFunc(slices.Clone(t.zones[zone]), func(s trend.Series) bool { return s.Path != path })
+}
+
+func zoneOf(p trend.Point) plan.Zone {
+	return plan.Zone{Status: p.Status, Obtainability: p.Obtainability, EstimatedWait: p.EstimatedWait}
+}
+
+// waitOf is how long after a point the hardware could have been had.
+func waitOf(p trend.Point) (time.Duration, bool) {
+	if !p.StartTime.IsZero() {
+		return max(p.StartTime.Sub(p.ObservedAt), 0), true
+	}
+	return zoneOf(p).Wait()
+}
+
+// chart draws a series' waits, or where it has none, its scores.
+func (t *trendView) chart(s trend.Series) chart {
+	c := chart{axis: t.axis, name: s.Path.Title() + " score in " + s.Zone, top: 1, format: func(score float64) string { return fmt.Sprintf("%.2g", score) }}
+	waits := s.Path == catalog.Calendar || slices.ContainsFunc(s.Points, func(p trend.Point) bool { return p.EstimatedWait != "" })
+	if waits {
+		c.name = s.Path.Title() + " wait in " + s.Zone
+		c.format = func(wait float64) string { return report.Roughly(time.Duration(wait)) }
+	}
+	for _, p := range s.Points {
+		v := value{time: p.ObservedAt}
+		switch wait, ok := waitOf(p); {
+		case waits && ok && wait < plan.EndlessWait:
+			v.amount, c.top = float64(wait), max(c.top, float64(roundUp(wait)))
+		case !waits && p.Obtainability != nil:
+			v.amount = *p.Obtainability
+		case p.Status == plan.StatusUnknown, p.Status == plan.Scored:
+			v.gap = unknownGap
+		default:
+			v.gap = noneGap
+		}
+		c.values = append(c.values, v)
+	}
+	return c
+}
+
+// roundUp gives a scale's top: a whole number of hours, or of days.
+func roundUp(d time.Duration) time.Duration {
+	unit := time.Hour
+	if d > times.Day {
+		unit = times.Day
+	}
+	return max((d + unit - 1).Truncate(unit), unit)
+}
+
+// pointMark words a point. With no deadline to judge it by, a value gets no sign.
+func pointMark(p trend.Point) doc.Span {
+	switch {
+	case !p.StartTime.IsZero():
+		return doc.Span{Text: fmt.Sprintf("%s, %s ahead", p.StartTime.UTC().Format("2 Jan 15:04"), report.Roughly(p.StartTime.Sub(p.ObservedAt)))}
+	case p.Status == plan.Scored:
+		return doc.Span{Text: report.Signal(zoneOf(p))}
+	}
+	m := report.StatusMark(p.Status)
+	if p.Status == plan.NoCapacity && !p.SearchedUntil.IsZero() {
+		m.Text += " up to " + day(p.SearchedUntil)
+	}
+	return m
+}
+
+func seriesCaption(s trend.Series) string {
+	caption := catalog.Count(len(s.Points), "answers")
+	if s.DurationHours > 0 {
+		caption += " for a run of " + times.FormatDuration(time.Duration(s.DurationHours*float64(time.Hour)).Round(time.Second))
+	}
+	return caption
+}
+
+// apiURL is where the API serves the same trend.
+func (t *trendView) apiURL(f *form) string {
+	return "/v1/capacity?" + url.Values{
+		"machineType": {t.MachineType}, "project": {f.get("project")}, "region": {f.get("region")},
+		"since": {times.Format(t.Since)}, "until": {times.Format(t.Until)},
+	}.Encode()
 }

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"net/http"
 	"net/url"
 	"strings"
 
@@ -47,7 +46,7 @@ func showClassForm(v *visit) error {
 	if v.r.URL.Query().Has("example") {
 		f.values.Set("class", exampleClass)
 	}
-	return v.show(http.StatusOK, classPage(f, nil))
+	return v.show(classPage(f, nil))
 }
 
 // reviewClass stores nothing, and asks Google nothing.
@@ -70,10 +69,10 @@ func reviewClass(v *visit, f *form) error {
 		f.faults.Add("class", "there is no ComputeClass in this; paste one, as kubectl get computeclass NAME -o yaml prints it")
 	}
 	if len(f.faults) > 0 {
-		return v.show(f.status(), classPage(f, nil))
+		return v.showForm(f, nil, classPage(f, nil))
 	}
 	r.fixed = fix.Apply(in, options)
-	return v.show(http.StatusOK, classPage(f, r))
+	return v.show(classPage(f, r))
 }
 
 // corrected returns the file if the fix changed it.

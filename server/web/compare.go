@@ -2,20 +2,24 @@ package web
 
 import (
 	"cmp"
-	"net/http"
+	"net/url"
+	"reflect"
 	"slices"
+	"strings"
 
 	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/times"
+	"example.com/obtain/plan"
+	"example.com/obtain/watch"
 )
 
 func recheck(v *visit) error {
 	before := v.r.PathValue("id")
 	after, err := v.App.Recheck(v.ctx, v.caller, app.Followup{PlanID: before})
-	if err == nil {
-		v.redirect(compareURL(before, after.ID))
-	}
-	return err
+	return v.redirect(compareURL(before, after.ID), err)
 }
 
 func compare(v *visit) error {
@@ -23,16 +27,84 @@ func compare(v *visit) error {
 	if len(ids) != 2 {
 		return input.Bad("", "a comparison takes two plans, not %d; go back and tick two", len(ids))
 	}
-	var plans []*planView
+	var plans []*report.View
 	for _, id := range ids {
-		p, err := v.plan(id)
+		p, err := v.App.Plan(v.ctx, v.caller, id)
 		if err != nil {
 			return err
 		}
-		plans = append(plans, newPlanView(p))
+		plans = append(plans, report.New(p))
 	}
-	slices.SortFunc(plans, func(a, b *planView) int {
+	slices.SortFunc(plans, func(a, b *report.View) int {
 		return cmp.Or(a.Plan.CreatedAt.Compare(b.Plan.CreatedAt), cmp.Compare(a.Plan.ID, b.Plan.ID))
 	})
-	return v.show(http.StatusOK, comparePage(plans[0], plans[1]))
+	return v.show(comparePage(plans[0], plans[1]))
+}
+
+func compareURL(before, after string) string {
+	return "/compare?" + url.Values{"plan": {before, after}}.Encode()
+}
+
+// sameQuestion reports whether a difference in the answers is a change in the
+// cloud. A window in a zone that the later plan did not ask about is not lost.
+func sameQuestion(before, after *plan.Plan) bool {
+	question := func(p *plan.Plan) []any {
+		return []any{
+			p.Origin, p.Project, p.Shape, p.Kind, p.DurationHours, p.Request.NotBefore, p.Request.Interruptible,
+			slices.Sorted(slices.Values(p.Request.AllowedPaths)), slices.Sorted(slices.Values(p.Request.Locations)),
+			cmp.Or(p.Request.Within, times.Format(p.Deadline)),
+		}
+	}
+	return after.PreviousPlanID == before.ID || reflect.DeepEqual(question(before), question(after))
+}
+
+// comparedRow is one thing as each of two plans has it.
+type comparedRow struct {
+	label string
+	sides [2]doc.Line
+}
+
+// differs compares times as moments, since their text counts from each plan's own.
+func (r comparedRow) differs() bool {
+	return !slices.EqualFunc(r.sides[0], r.sides[1], func(a, b doc.Span) bool {
+		return a.Time.Equal(b.Time) && (a.Text == b.Text || !a.Time.IsZero())
+	})
+}
+
+func sideBySide(plans ...*report.View) (rows []comparedRow) {
+	request := func(p *report.View) doc.Facts { return p.Request }
+	for _, factsOf := range []func(*report.View) doc.Facts{outcome, verdicts, request} {
+		for side, p := range plans {
+			for _, f := range factsOf(p) {
+				i := slices.IndexFunc(rows, func(r comparedRow) bool { return r.label == f.Label })
+				if i < 0 {
+					i, rows = len(rows), append(rows, comparedRow{label: f.Label})
+				}
+				rows[i].sides[side] = f.Value
+			}
+		}
+	}
+	return rows
+}
+
+func outcome(p *report.View) (facts doc.Facts) {
+	facts.Add("Answer", doc.Line{report.VerdictStyle(p.Answer.Verdict).Span(p.Answer.Headline)})
+	if p.Plan.Recommendation != nil {
+		facts = append(facts, p.AnswerFacts()...)
+	}
+	return facts
+}
+
+func verdicts(p *report.View) (facts doc.Facts) {
+	for _, path := range p.Paths {
+		facts.Add(path.Path.Title(), doc.Line{path.Mark.Span})
+	}
+	return facts
+}
+
+func changeMark(kind watch.ChangeKind) doc.Span {
+	styles := map[watch.ChangeKind]doc.Style{
+		watch.WindowFound: doc.Yes, watch.WindowLost: doc.No, watch.StartPassed: doc.No, watch.CouldNotCheck: doc.Unsure,
+	}
+	return cmp.Or(styles[kind], doc.Doubtful).Span(strings.ReplaceAll(string(kind), "_", " "))
 }

@@ -1,13 +1,18 @@
 package web
 
 import (
+	"bytes"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/obtain/evidence"
+	"example.com/obtain/evidence/ledger"
 	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/doc"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/plan"
 )
 
@@ -18,18 +23,11 @@ func searchEvidence(v *visit, f *form) error {
 	}
 	filter.Since, filter.Until = f.days()
 	page, err := v.App.Records(v.ctx, v.caller, filter)
-	if err := f.keep(err); err != nil {
-		return err
-	}
-	return v.show(f.status(), evidencePage(f, page))
+	return v.showForm(f, err, evidencePage(f, page))
 }
 
 // showCitations lists a plan's records, or only those at some indexes.
-func showCitations(v *visit) error {
-	p, err := v.plan(v.r.PathValue("id"))
-	if err != nil {
-		return err
-	}
+func showCitations(v *visit, p *plan.Plan) error {
 	only := strings.Split(v.r.URL.Query().Get("only"), ",")
 	var chosen []plan.Citation
 	for i, c := range p.Evidence {
@@ -40,30 +38,80 @@ func showCitations(v *visit) error {
 	if chosen == nil {
 		chosen = p.Evidence
 	}
-	return v.show(http.StatusOK, citationsPage(p, chosen))
+	return v.show(citationsPage(p, chosen))
 }
 
-func showRecord(v *visit) error {
-	r, err := v.App.Record(v.ctx, v.caller, v.r.PathValue("id"))
+func showRecord(v *visit, r app.LoggedRecord) error {
+	_, checkpoint, err := v.App.Checkpoint(v.ctx, v.caller)
 	if err != nil {
 		return err
 	}
-	view := &recordView{LoggedRecord: r}
-	if _, view.checkpoint, err = v.App.Checkpoint(v.ctx, v.caller); err != nil {
-		return err
-	}
-	return v.show(http.StatusOK, view.page())
+	return v.show(recordPage(&recordView{LoggedRecord: r, checkpoint: checkpoint}))
 }
 
-func downloadBody(v *visit) error {
-	r, err := v.App.Record(v.ctx, v.caller, v.r.PathValue("id"))
-	if err != nil {
-		return err
-	}
+func downloadBody(v *visit, r app.LoggedRecord) error {
 	for _, body := range r.Bodies() {
 		if body.SHA256 == v.r.PathValue("sha256") {
 			return v.download(body.SHA256+".txt", body.Bytes)
 		}
 	}
 	return errNoPage
+}
+
+// A page shows the start of each body, until it has shown so much in all.
+// The downloads are whole.
+const (
+	bodyBytesShown = 32 << 10
+	pageBytesShown = 512 << 10
+)
+
+func evidenceFilters() []field {
+	return []field{
+		{name: "type", label: "Type", choices: anyOf(evidence.Types(), report.RecordType)},
+		{name: "status", label: "Status", choices: anyOf([]evidence.Status{evidence.Completed, evidence.Failed}, asItIs)},
+		projectFilter, regionFilter, machineFilter, {name: "planId", label: "Plan id"}, sinceFilter, untilFilter,
+	}
+}
+
+// recordView is a record with the log that holds it.
+type recordView struct {
+	app.LoggedRecord
+	checkpoint ledger.Checkpoint
+	// spent is how many bytes of bodies the page has shown.
+	spent int
+}
+
+// excerpt is as much of a body as the page has room for.
+func (r *recordView) excerpt(body evidence.Body) []byte {
+	n := min(len(body.Bytes), bodyBytesShown, pageBytesShown-r.spent)
+	r.spent += n
+	return body.Bytes[:n]
+}
+
+// indented lays out JSON, unless it is none or is nested so that it would grow out of measure.
+func indented(data []byte) string {
+	const mostBrackets = 2000
+	var text bytes.Buffer
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > mostBrackets || json.Indent(&text, data, "", "  ") != nil || text.Len() > 8*len(data) {
+		return string(data)
+	}
+	return text.String()
+}
+
+// statusMark shows a failed probe as unknown, since it is no answer of no.
+func statusMark(status evidence.Status) doc.Span {
+	if status == evidence.Failed {
+		return doc.Unsure.Span(string(status))
+	}
+	return doc.Yes.Span(string(status))
+}
+
+func exchangeMark(e evidence.Exchange) doc.Span {
+	switch {
+	case e.Failure != nil:
+		return doc.Unsure.Span("no reply")
+	case e.Status >= http.StatusBadRequest:
+		return doc.Doubtful.Span(strconv.Itoa(e.Status))
+	}
+	return doc.Yes.Span(strconv.Itoa(e.Status))
 }

@@ -3,7 +3,6 @@ package web
 import (
 	"errors"
 	"maps"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -85,13 +84,6 @@ func (f *form) keep(err error) error {
 		return nil
 	}
 	return err
-}
-
-func (f *form) status() int {
-	if len(f.faults) > 0 {
-		return http.StatusBadRequest
-	}
-	return http.StatusOK
 }
 
 func (f *form) faultsAt(name string) input.Faults {

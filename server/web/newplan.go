@@ -19,11 +19,10 @@ const recentPlans = 6
 // home is the form, filled from the query or from an earlier plan.
 func home(v *visit, f *form) error {
 	if !v.may(access.Plan) {
-		v.redirect("/plans")
-		return nil
+		return v.redirect("/plans", nil)
 	}
 	if id := f.get("from"); id != "" {
-		p, err := v.plan(id)
+		p, err := v.App.Plan(v.ctx, v.caller, id)
 		if err != nil {
 			return err
 		}
@@ -37,27 +36,26 @@ func home(v *visit, f *form) error {
 	if f.get("project") == "" {
 		f.values.Set("project", v.App.UsualProject(v.caller))
 	}
-	return v.showForm(f)
+	return v.showNewPlan(f)
 }
 
-func (v *visit) showForm(f *form) error {
+func (v *visit) showNewPlan(f *form) error {
 	recent, err := v.App.Plans(v.ctx, v.caller, app.PlanFilter{PageSize: new(recentPlans)})
 	if err != nil {
 		return err
 	}
-	return v.show(f.status(), newPlanPage(f, recent.Items))
+	return v.showForm(f, nil, newPlanPage(f, recent.Items))
 }
 
 func makePlan(v *visit, f *form) error {
 	request, faults := f.request()
 	made, err := v.App.MakePlan(v.ctx, v.caller, app.Submission{Request: request, Faults: faults})
 	if err == nil {
-		v.redirect(planURL(made.ID))
-		return nil
+		return v.redirect(planURL(made.ID), nil)
 	}
 	if err = f.keep(err); err == nil {
 		f.placeFaults()
-		return v.showForm(f)
+		return v.showNewPlan(f)
 	}
 	// Whatever went wrong, what was typed is kept.
 	problem := v.Problem(v.r, err)
@@ -66,7 +64,7 @@ func makePlan(v *visit, f *form) error {
 	} else {
 		f.faults.Add("", "%s (request %s)", problem.Detail, problem.RequestID)
 	}
-	return v.show(problem.Status, newPlanPage(f, nil))
+	return v.render(problem.Status, newPlanPage(f, nil))
 }
 
 // arithmetic is what the form's hardware comes to.

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/obtain/internal/apispec"
 	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/openapi"
 )
@@ -79,7 +80,7 @@ func TestTheReferenceHasEveryOperationAndEverySchemaThatItNames(t *testing.T) {
 	for n := range p.root.Descendants() {
 		ids["#"+attribute(n, "id")] = true
 	}
-	for _, op := range openapi.Operations() {
+	for _, op := range apispec.Read().Operations {
 		for _, parameter := range op.Parameters {
 			p.wantText(t, "#"+op.ID, parameter.Name)
 		}

@@ -1,35 +1,139 @@
 package web
 
 import (
-	"net/http"
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
 
 	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/manifest"
+	"example.com/obtain/internal/report"
+	"example.com/obtain/plan"
 )
 
-func showPlan(v *visit) error {
-	p, err := v.plan(v.r.PathValue("id"))
-	if err != nil {
-		return err
-	}
+func showPlan(v *visit, p *plan.Plan) error {
 	newer, err := v.App.Plans(v.ctx, v.caller, app.PlanFilter{PreviousPlanID: p.ID, PageSize: new(1)})
 	if err != nil {
 		return err
 	}
-	view := newPlanView(p)
-	view.newer = newer.Items
-	return v.show(http.StatusOK, view.page())
+	return v.show(planPage(&planView{report.New(p)}, newer.Items))
 }
 
-func downloadFile(v *visit) error {
-	p, err := v.plan(v.r.PathValue("id"))
-	if err != nil {
-		return err
-	}
+func downloadFile(v *visit, p *plan.Plan) error {
 	for _, file := range manifest.Files(p, v.r.PathValue("pairId")) {
 		if file.Name == v.r.PathValue("name") {
 			return v.download(file.Name, file.Data)
 		}
 	}
 	return errNoPage
+}
+
+// planView gives a plan's view the parts of its page.
+type planView struct{ *report.View }
+
+func planURL(id string) string { return "/plans/" + url.PathEscape(id) }
+
+func recordURL(id string) string { return "/evidence/" + url.PathEscape(id) }
+
+func (p *planView) fileURL(s report.Set, name string) string {
+	return planURL(p.Plan.ID) + "/sets/" + url.PathEscape(s.PairID) + "/" + url.PathEscape(name)
+}
+
+// grounds is the address of some records: the record if there is one, or else
+// the plan's list, narrowed to them.
+func (p *planView) grounds(ids []string) string {
+	switch len(ids) {
+	case 0:
+		return planURL(p.Plan.ID) + "/evidence"
+	case 1:
+		return recordURL(ids[0])
+	}
+	var indexes []string
+	for _, id := range ids {
+		indexes = append(indexes, strconv.Itoa(p.Place(id)))
+	}
+	return planURL(p.Plan.ID) + "/evidence?only=" + strings.Join(indexes, ",")
+}
+
+func (p *planView) cited(m report.Mark) templ.Component { return cited(m.Span, p.grounds(m.Evidence)) }
+
+// lapsed reports whether it is too late to act on the answer.
+func (p *planView) lapsed(ctx context.Context) bool {
+	return isPast(ctx, p.Plan.MustStartBy) || p.Plan.Viable() && isPast(ctx, p.Plan.Recommendation.ActBy)
+}
+
+func setAnchor(number int) string { return "set-" + strconv.Itoa(number) }
+
+// A part is one section of the page.
+type part struct {
+	id, title, about string
+	present          bool
+	content          templ.Component
+}
+
+func (p *planView) parts() []part {
+	var aboutWindows string
+	if windows := p.Plan.Windows; len(windows) > 0 {
+		aboutWindows = windows[0].Zone + " ranks first: " + plan.WhyFirst(windows)
+	}
+	parts := []part{
+		{"findings", "Findings", "", len(p.Findings) > 0, card(folded(p.Findings, doc.InView, "findings", p.findingRows))},
+		{"windows", "Future windows", aboutWindows, p.Calendar != nil, p.windows()},
+		{"paths", "Provisioning paths", "Each verdict weighs quota and capacity, and leads to its evidence.", true, p.paths()},
+		{"capacity", "Live capacity", p.Grid.About + " " + report.AboutScores, len(p.Grid.Regions) > 0, p.grid()},
+		{"quota", "Quota", report.AboutQuota, len(p.Grid.Regions) > 0, p.quotas()},
+		{"reservations", "Reservations", "", len(p.Reservations) > 0, p.reservations()},
+		{"cost", "Cost", report.AboutCost, len(p.Costs) > 0, p.costs()},
+		{"history", "Spot history", report.AboutPreemption, len(p.Histories) > 0, card(folded(p.Histories, historiesInView, "regions", p.historyRows))},
+		{"tiers", "Fallback tiers", report.AboutTiers, len(p.Plan.Tiers) > 0, p.tiers()},
+	}
+	// After a no, the way forward matters more than the grounds.
+	alternatives := part{"alternatives", "Alternatives", "Changed requests, each with the verdict that it would get.", len(p.Plan.Alternatives) > 0, p.alternatives()}
+	if p.Plan.Viable() {
+		parts = append(parts, alternatives)
+	} else {
+		parts = slices.Insert(parts, 0, alternatives)
+	}
+	parts = append(parts,
+		part{"sets", "Manifest sets", p.AboutSets(), len(p.Sets) > 0, p.sets()},
+		part{"request", "Request", "", true, p.request()},
+		part{"evidence", "Evidence", "", true, p.evidence()})
+	return slices.DeleteFunc(parts, func(s part) bool { return !s.present })
+}
+
+// How many rows are in plain view, where each row is tall.
+const (
+	regionsInView   = 4
+	historiesInView = 2
+	reasonsInView   = 2
+)
+
+// quotaBar is a quota's numbers as shares of a bar's width.
+type quotaBar struct{ usage, limit, end float64 }
+
+// newQuotaBar reports false where a number is unknown, or there is no limit to draw.
+func newQuotaBar(q plan.Quota) (quotaBar, bool) {
+	if q.Limit == nil || q.Usage == nil || q.Unlimited {
+		return quotaBar{}, false
+	}
+	usage, limit := float64(*q.Usage), float64(*q.Limit)
+	end := usage + float64(q.Needed)
+	whole := max(limit, end, 1)
+	return quotaBar{usage / whole, limit / whole, end / whole}, true
+}
+
+// costShare is a path's cost against the dearest.
+func (p *planView) costShare(c *plan.Cost) float64 {
+	dearest := plan.Money(1)
+	for _, row := range p.Costs {
+		amount, _ := report.Price(row.Cost)
+		dearest = max(dearest, amount)
+	}
+	amount, _ := report.Price(c)
+	return float64(amount) / float64(dearest)
 }

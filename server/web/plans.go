@@ -31,10 +31,7 @@ func listPlans(v *visit, f *form) error {
 	}
 	filter.Since, filter.Until = f.days()
 	page, err := v.App.Plans(v.ctx, v.caller, filter)
-	if err := f.keep(err); err != nil {
-		return err
-	}
-	return v.show(f.status(), plansPage(f, page))
+	return v.showForm(f, err, plansPage(f, page))
 }
 
 // gist has no sign for an answer that has lapsed, nor for a plan without a

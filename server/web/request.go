@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -10,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 
 	"example.com/obtain/catalog"
@@ -145,15 +146,9 @@ func formOf(request plan.Request) *form {
 	}
 	data, _ := json.Marshal(request) // It was read from JSON.
 	var document map[string]any
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	_ = decoder.Decode(&document)
+	_ = kjson.UnmarshalCaseSensitivePreserveInts(data, &document)
 	for _, d := range requestFields[len(shapeFields):] {
-		var value any = document
-		for name := range strings.SplitSeq(d.name, ".") {
-			group, _ := value.(map[string]any)
-			value = group[name]
-		}
+		value, _, _ := unstructured.NestedFieldNoCopy(document, strings.Split(d.name, ".")...)
 		items, _ := value.([]any)
 		for _, item := range items {
 			values.Add(d.name, fmt.Sprint(item))

@@ -1,43 +1,31 @@
 package web
 
-import (
-	"net/http"
-	"net/url"
-)
+import "net/url"
 
 // sendToLogin begins a log-in that ends at the page that was asked for.
-func (v *visit) sendToLogin(cause error) {
+func (v *visit) sendToLogin(cause error) error {
 	address := "/login?" + url.Values{"return": {v.r.URL.RequestURI()}}.Encode()
 	if v.r.Header.Get("Sec-Fetch-Site") != "same-origin" {
-		v.redirect(address)
-		return
+		return v.redirect(address, nil)
 	}
 	// This may be a submitted form, and the policy's form-action stops a redirect from
 	// taking one to the issuer. A refresh is not held to that.
 	v.w.Header().Set("Refresh", "0; url="+address)
-	v.fail(cause)
+	return cause
 }
 
 func beginLogin(v *visit) error {
 	if !v.Login.Offered() {
 		return errNoPage
 	}
-	issuer, err := v.Login.Begin(v.w, v.r, v.r.URL.Query().Get("return"))
-	if err == nil {
-		v.redirect(issuer)
-	}
-	return err
+	return v.redirect(v.Login.Begin(v.w, v.r, v.r.URL.Query().Get("return")))
 }
 
 func finishLogin(v *visit) error {
 	if !v.Login.Offered() {
 		return errNoPage
 	}
-	page, err := v.Login.Finish(v.w, v.r)
-	if err == nil {
-		v.redirect(page)
-	}
-	return err
+	return v.redirect(v.Login.Finish(v.w, v.r))
 }
 
 // logOut stays on a page of its own: any other would begin a new log-in, which
@@ -47,7 +35,7 @@ func logOut(v *visit) error {
 		return errNoPage
 	}
 	v.Login.End(v.w)
-	return v.show(http.StatusOK, loggedOutPage())
+	return v.show(loggedOutPage())
 }
 
 func (v *visit) hasSession() bool {

@@ -12,10 +12,11 @@ import (
 	"github.com/a-h/templ"
 
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/apispec"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/openapi"
-	"example.com/obtain/plan"
 )
 
 // policy allows no inline script or style, and nothing from another host.
@@ -47,25 +48,31 @@ func (p *Pages) serve(w http.ResponseWriter, r *http.Request, to route) {
 	w.Header().Set("Referrer-Policy", "same-origin")
 	v := &visit{Pages: p, w: w, r: r, now: p.App.Now()}
 	var err error
-	if v.ctx, v.caller, err = v.Admit(r, openapi.Operation{ID: to.operation, Access: to.access}); err == nil {
+	if v.ctx, v.caller, err = v.Admit(r, apispec.Operation{ID: to.operation, Access: to.access}); err == nil {
 		err = to.handle(v)
 	}
-	switch {
-	case err == nil:
-	case errors.Is(err, access.ErrUnauthenticated) && p.Login.Offered() && r.Method == http.MethodGet && to.access != public:
-		v.sendToLogin(err)
-	default:
-		v.fail(err)
+	if errors.Is(err, access.ErrUnauthenticated) && p.Login.Offered() && r.Method == http.MethodGet && to.access != public {
+		err = v.sendToLogin(err)
+	}
+	if err != nil {
+		problem := v.Problem(v.r, err)
+		_ = v.render(problem.Status, problemPage(problem)) // It has no part that can fail.
 	}
 }
 
-func (v *visit) fail(err error) {
-	problem := v.Problem(v.r, err)
-	_ = v.show(problem.Status, problemPage(problem)) // It has no part that can fail.
+func (v *visit) show(page templ.Component) error { return v.render(http.StatusOK, page) }
+
+// showForm shows a page whose form also gets the faults in an error. It returns any other error.
+func (v *visit) showForm(f *form, err error, page templ.Component) error {
+	if err := f.keep(err); err != nil {
+		return err
+	} else if len(f.faults) > 0 {
+		return v.render(http.StatusBadRequest, page)
+	}
+	return v.show(page)
 }
 
-// show answers with a page, or a part of one.
-func (v *visit) show(status int, page templ.Component) error {
+func (v *visit) render(status int, page templ.Component) error {
 	var html bytes.Buffer
 	if err := page.Render(context.WithValue(context.WithoutCancel(v.ctx), visitKey{}, v), &html); err != nil {
 		return err
@@ -85,10 +92,14 @@ func (v *visit) download(name string, data []byte) error {
 	return nil
 }
 
-// redirect does not use http.Redirect, whose cleaning can turn "/a/..//b" into another address.
-func (v *visit) redirect(address string) {
-	v.w.Header().Set("Location", address)
-	v.w.WriteHeader(http.StatusSeeOther)
+// redirect sends the browser on, or else returns the error. It does not use
+// http.Redirect, whose cleaning can turn "/a/..//b" into another address.
+func (v *visit) redirect(address string, err error) error {
+	if err == nil {
+		v.w.Header().Set("Location", address)
+		v.w.WriteHeader(http.StatusSeeOther)
+	}
+	return err
 }
 
 // withForm gives a handler what was sent: a POST's body, or else the query.
@@ -104,6 +115,15 @@ func withForm(handle func(*visit, *form) error) func(*visit) error {
 	}
 }
 
-func (v *visit) plan(id string) (*plan.Plan, error) { return v.App.Plan(v.ctx, v.caller, id) }
+// with gives a handler what a use case returns for the id in the address.
+func with[T any](use func(*app.App, context.Context, access.Caller, string) (T, error), handle func(*visit, T) error) func(*visit) error {
+	return func(v *visit) error {
+		object, err := use(v.App, v.ctx, v.caller, v.r.PathValue("id"))
+		if err != nil {
+			return err
+		}
+		return handle(v, object)
+	}
+}
 
 func (v *visit) may(permission access.Permission) bool { return v.caller.CanSomewhere(permission) }

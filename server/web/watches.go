@@ -1,10 +1,12 @@
 package web
 
 import (
-	"net/http"
 	"net/url"
+	"slices"
 
 	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/doc"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/watch"
 )
 
@@ -13,7 +15,7 @@ func showWatchForm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show(http.StatusOK, newWatchPage(p, &form{values: url.Values{"destinations": destinations}}, destinations))
+	return v.show(newWatchPage(p, &form{values: url.Values{"destinations": destinations}}, destinations))
 }
 
 func makeWatch(v *visit, f *form) error {
@@ -26,36 +28,57 @@ func makeWatch(v *visit, f *form) error {
 		// With none ticked the list must be empty, since nil means all.
 		Destinations: append([]string{}, f.values["destinations"]...),
 	}})
-	if err == nil {
-		v.redirect(watchURL(made.ID))
-	} else if err = f.keep(err); err == nil {
-		return v.show(f.status(), newWatchPage(p, f, destinations))
+	if err != nil {
+		return v.showForm(f, err, newWatchPage(p, f, destinations))
 	}
-	return err
+	return v.redirect(watchURL(made.ID), nil)
 }
 
 func listWatches(v *visit, f *form) error {
 	page, err := v.App.Watches(v.ctx, v.caller, app.WatchFilter{
 		Project: f.get("project"), State: watch.State(f.get("state")), PlanID: f.get("planId"), PageToken: f.get("pageToken"),
 	})
-	if err := f.keep(err); err != nil {
-		return err
-	}
-	return v.show(f.status(), watchesPage(f, page))
+	return v.showForm(f, err, watchesPage(f, page))
 }
 
-func showWatch(v *visit) error {
-	w, err := v.App.Watch(v.ctx, v.caller, v.r.PathValue("id"))
-	if err != nil {
-		return err
+func showWatch(v *visit, w *watch.Watch) error { return v.show(watchPage(w)) }
+
+func backToWatch(v *visit, w *watch.Watch) error { return v.redirect(watchURL(w.ID), nil) }
+
+// runsShown is how many of a watch's newest runs and messages are on its page. The API has all.
+const runsShown = 50
+
+var watchFilters = []field{projectFilter, {name: "state", label: "State", choices: anyOf(watch.States, asItIs)}, {name: "planId", label: "Plan id"}}
+
+func watchURL(id string) string { return "/watches/" + url.PathEscape(id) }
+
+func watchFields(destinations []string) []field {
+	fields := []field{
+		{name: "every", label: "Every", placeholder: "6h", hint: "At least " + report.Roughly(watch.MinEvery) + "."},
+		{name: "until", label: "Until", placeholder: "2027-03-01 17:00 UTC", hint: "A job's watch ends by itself."},
+		{name: "at", label: "Or once, at", placeholder: "2027-02-20 09:00 UTC", hint: "With its time zone."},
 	}
-	return v.show(http.StatusOK, watchPage(w))
+	if len(destinations) > 0 {
+		fields = append(fields, field{name: "destinations", label: "Send changes to", kind: checksField, choices: anyOf(destinations, asItIs)[1:]})
+	}
+	return fields
 }
 
-func cancelWatch(v *visit) error {
-	w, err := v.App.CancelWatch(v.ctx, v.caller, v.r.PathValue("id"))
-	if err == nil {
-		v.redirect(watchURL(w.ID))
+func stateMark(state watch.State) doc.Span {
+	if state == watch.Active {
+		return doc.Yes.Span(string(state))
 	}
-	return err
+	return doc.Absent.Span(string(state))
+}
+
+func deliveryMark(d watch.Delivery) doc.Span {
+	styles := map[string]doc.Style{"delivered": doc.Yes, "pending": doc.Unsure, "failed": doc.No}
+	return styles[d.State].Span(d.State)
+}
+
+// newest returns the last few of a list that is oldest first, newest first.
+func newest[T any](list []T, most int) []T {
+	list = slices.Clone(list[max(len(list)-most, 0):])
+	slices.Reverse(list)
+	return list
 }

@@ -11,6 +11,7 @@ import (
 	"net/http"
 
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/apispec"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/openapi"
 	"example.com/obtain/server/web/login"
@@ -25,7 +26,7 @@ type Options struct {
 	Login *login.Login
 	// Admit names the operation, and lets in a caller with the access that it
 	// takes. The context is the one to call App with.
-	Admit func(*http.Request, openapi.Operation) (context.Context, access.Caller, error)
+	Admit func(*http.Request, apispec.Operation) (context.Context, access.Caller, error)
 	// Problem returns what the caller may be told of an error.
 	Problem func(*http.Request, error) *openapi.Problem
 }
@@ -55,19 +56,19 @@ var routes = []route{
 	{"GET /arithmetic", "arithmeticPart", signedIn, withForm(showArithmetic)},
 	{"POST /plans", "planForm", toPlan, withForm(makePlan)},
 	{"GET /plans", "plansPage", toRead, withForm(listPlans)},
-	{"GET /plans/{id}", "planPage", toRead, showPlan},
-	{"GET /plans/{id}/evidence", "planEvidencePage", toRead, showCitations},
-	{"GET /plans/{id}/sets/{pairId}/{name}", "setFile", toRead, downloadFile},
+	{"GET /plans/{id}", "planPage", toRead, with((*app.App).Plan, showPlan)},
+	{"GET /plans/{id}/evidence", "planEvidencePage", toRead, with((*app.App).Plan, showCitations)},
+	{"GET /plans/{id}/sets/{pairId}/{name}", "setFile", toRead, with((*app.App).Plan, downloadFile)},
 	{"POST /plans/{id}/recheck", "recheckForm", toPlan, recheck},
 	{"GET /compare", "comparePage", toRead, compare},
 	{"GET /plans/{id}/watch", "newWatchPage", toPlan, showWatchForm},
 	{"POST /plans/{id}/watch", "watchForm", toPlan, withForm(makeWatch)},
 	{"GET /watches", "watchesPage", toRead, withForm(listWatches)},
-	{"GET /watches/{id}", "watchPage", toRead, showWatch},
-	{"POST /watches/{id}/cancel", "cancelForm", toPlan, cancelWatch},
+	{"GET /watches/{id}", "watchPage", toRead, with((*app.App).Watch, showWatch)},
+	{"POST /watches/{id}/cancel", "cancelForm", toPlan, with((*app.App).CancelWatch, backToWatch)},
 	{"GET /evidence", "evidencePage", toAudit, withForm(searchEvidence)},
-	{"GET /evidence/{id}", "recordPage", toRead, showRecord},
-	{"GET /evidence/{id}/bodies/{sha256}", "bodyFile", toRead, downloadBody},
+	{"GET /evidence/{id}", "recordPage", toRead, with((*app.App).Record, showRecord)},
+	{"GET /evidence/{id}/bodies/{sha256}", "bodyFile", toRead, with((*app.App).Record, downloadBody)},
 	{"GET /capacity", "capacityPage", toRead, withForm(showCapacity)},
 	{"GET /computeclass", "classPage", signedIn, showClassForm},
 	{"POST /computeclass", "classForm", signedIn, withForm(reviewClass)},

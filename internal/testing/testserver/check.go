@@ -19,6 +19,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 	"sigs.k8s.io/yaml"
 
+	"example.com/obtain/internal/apispec"
 	"example.com/obtain/openapi"
 )
 
@@ -84,7 +85,7 @@ var loadContract = sync.OnceValues(func() (*contract, error) {
 		return nil, err
 	}
 	c := &contract{routes: chi.NewRouter(), compiler: jsonschema.NewCompiler()}
-	for _, op := range openapi.Operations() {
+	for _, op := range apispec.Read().Operations {
 		c.routes.Method(op.Method, op.Path, http.NotFoundHandler())
 	}
 	c.compiler.Draft, c.compiler.AssertFormat = jsonschema.Draft2020, true

@@ -39,8 +39,7 @@ const (
 
 // Login knows callers by their session, where they send no other credentials.
 type Login struct {
-	gate   *access.Gate
-	grants []access.Grant
+	gate *access.Gate
 	// config is nil where there is no log-in.
 	config   *Config
 	jar      jar
@@ -48,8 +47,8 @@ type Login struct {
 }
 
 // New takes a Config that has passed Check, or nil for none.
-func New(config *Config, gate *access.Gate, grants []access.Grant) *Login {
-	l := &Login{gate: gate, grants: grants, config: config}
+func New(config *Config, gate *access.Gate) *Login {
+	l := &Login{gate: gate, config: config}
 	if config != nil {
 		l.jar = newJar(*config)
 	}
@@ -117,7 +116,7 @@ func (l *Login) Finish(w http.ResponseWriter, r *http.Request) (string, error) {
 	}
 	// People are in more groups than a cookie holds.
 	identity.Memberships = slices.DeleteFunc(identity.Memberships, func(membership string) bool {
-		return !slices.ContainsFunc(l.grants, func(g access.Grant) bool { return slices.Contains(g.Members, membership) })
+		return !slices.ContainsFunc(l.gate.Grants, func(g access.Grant) bool { return slices.Contains(g.Members, membership) })
 	})
 	return a.Return, l.jar.put(w, sessionCookie, identity, sessionLifetime)
 }
