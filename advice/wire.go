@@ -18,8 +18,8 @@ import (
 // absent score into 0 and refuse a quoted nanos, so replies are read into the
 // computepb messages. It lacks alpha's fields, so those are added and read here.
 
-// ask sends one advice request and decodes its reply into message. Read then
-// judges it, is given its bytes, and sets *into, as gcp.Read describes.
+// ask sends one advice request and decodes its reply into message. It then calls
+// read with the reply's bytes, to check it and fill *into.
 func ask[T any](ctx context.Context, google *gcp.Session, call gcp.Call, send func(*beta.AdviceService) error,
 	message proto.Message, into *T, read func(reply []byte) error,
 ) ([]evidence.Exchange, *evidence.Failure) {

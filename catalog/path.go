@@ -27,6 +27,8 @@ type Traits struct {
 	// AdviceModel is the provisioning model under which Google scores the path.
 	// It is empty where Google gives no score.
 	AdviceModel string
+	// Unscored says why a provisioning path may have no signal at all.
+	Unscored string
 	// PreemptibleQuota marks a path that draws on preemptible quota, in a
 	// project that has any.
 	PreemptibleQuota bool
@@ -44,11 +46,11 @@ var traits = map[Path]Traits{
 		TradeOff: "it runs unpreempted for up to 7 days, but waits in a queue with no fixed start.",
 	},
 	OnDemand: {
-		Title: "On-Demand", Slug: "on-demand",
+		Title: "On-Demand", Slug: "on-demand", Unscored: "Google gives no advance signal for On-Demand",
 		TradeOff: "never preempted, but at full price, and it holds no capacity.",
 	},
 	Spot: {
-		Title: "Spot", Slug: "spot", AdviceModel: "SPOT", PreemptibleQuota: true, Preempted: true,
+		Title: "Spot", Slug: "spot", AdviceModel: "SPOT", PreemptibleQuota: true, Preempted: true, Unscored: "Google's Spot scores do not cover TPUs",
 		TradeOff: "deeply discounted, but it can be preempted at any time.",
 	},
 }

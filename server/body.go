@@ -20,7 +20,7 @@ import (
 // bodyLimit bounds one kind of body.
 type bodyLimit struct {
 	bytes int64
-	// values bounds its fields and list items, with any aliases written out.
+	// values bounds the fields and list items of a file of objects, with any aliases written out.
 	values int
 	// memory is the most that reading and answering such a body was measured to
 	// take, rounded up, and perByte the most for each byte of one with no aliases.
@@ -28,8 +28,8 @@ type bodyLimit struct {
 }
 
 var (
-	requestLimit  = bodyLimit{bytes: yamldoc.MaxBytes, values: yamldoc.MaxBodyValues, memory: 256 << 20, perByte: 640}
-	formLimit     = bodyLimit{bytes: yamldoc.MaxBytes, values: yamldoc.MaxBodyValues, memory: 384 << 20, perByte: 1024}
+	requestLimit  = bodyLimit{bytes: yamldoc.MaxBytes, memory: 256 << 20, perByte: 640}
+	formLimit     = bodyLimit{bytes: yamldoc.MaxBytes, memory: 384 << 20, perByte: 1024}
 	manifestLimit = bodyLimit{bytes: 4 << 20, values: 200_000, memory: memoryAtOnce, perByte: 1024}
 	snapshotLimit = bodyLimit{bytes: 16 << 20, values: 500_000, memory: memoryAtOnce, perByte: 1024}
 )
@@ -44,6 +44,8 @@ const (
 	maxYAMLBytes = 2 << 20
 	// smallBody is the size of a usual request, which never waits behind large ones.
 	smallBody = 8 << 10
+	// textPerByte is what a parsed body of a few long values takes for each of its bytes.
+	textPerByte = 32
 )
 
 // room is the memory that one server has for bodies.
@@ -57,7 +59,6 @@ func (c *call) decode(target any) (input.Faults, error) {
 		return nil, err
 	}
 	reader := yamldoc.Reader{Limits: yamldoc.RequestLimits}
-	reader.Values = requestLimit.values
 	faults := reader.Decode(data, target)
 	if faults.Unreadable() {
 		return nil, cmp.Or(reader.Full(), faults.Err())
@@ -77,6 +78,8 @@ func (c *call) objects(limit bodyLimit, faults input.Faults) (*kubefile.Input, e
 	limits := kubefile.FileLimits
 	limits.Bytes, limits.Values = maxYAMLBytes, limit.values
 	in, err := kubefile.ParseWithin(cmp.Or(c.param("file"), kubefile.Stdin), data, limits)
+	// What is left may wait for Google, so it keeps only the room that its values need.
+	c.keepRoom(max(int64(in.Values)*limit.memory/int64(limit.values), int64(len(data))*textPerByte))
 	if err == nil && len(in.Objects) == 0 && len(in.Problems) == 0 {
 		return nil, input.Bad("", "the body is empty")
 	}
@@ -130,8 +133,8 @@ func (c *call) receive(limit bodyLimit) ([]byte, error) {
 	return data, nil
 }
 
-// anchorAndAlias matches any text that uses a YAML alias, and not a shell's && or *.txt.
-var anchorAndAlias = regexp.MustCompile(`(?s)&[\w-].*\*[\w-]`)
+// anchorAndAlias matches any text that uses a YAML alias, and not a shell's && or 2>&1.
+var anchorAndAlias = regexp.MustCompile(`(?s)(^|[^>&\w])&[\w-].*\*[\w-]`)
 
 // makeRoom waits for the memory that a body could take at worst.
 func (c *call) makeRoom(data []byte, limit bodyLimit) error {
@@ -142,5 +145,17 @@ func (c *call) makeRoom(data []byte, limit bodyLimit) error {
 	case len(data) <= smallBody:
 		return nil
 	}
-	return c.hold(c.r.Context(), c.room.memory, memory)
+	if err := c.room.memory.Acquire(c.r.Context(), memory); err != nil {
+		return err
+	}
+	c.memory = memory
+	return nil
+}
+
+// keepRoom gives back the memory set aside beyond some amount.
+func (c *call) keepRoom(memory int64) {
+	if spare := c.memory - memory; spare > 0 {
+		c.room.memory.Release(spare)
+		c.memory = memory
+	}
 }

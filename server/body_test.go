@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-chi/chi/v5/middleware"
+
 	"example.com/obtain/internal/app"
 )
 
@@ -40,9 +42,23 @@ func TestOnlyLargeBodiesWaitForRoomAndEachGivesItBack(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	waiting := &call{Server: s, r: httptest.NewRequestWithContext(ended, http.MethodPost, "/", nil)}
-	for body, waits := range map[string]bool{large: true, "a: &a [1]\nb: *a": true, "run: ls *.txt 2>&1 && true": false} {
+	for body, waits := range map[string]bool{large: true, "a: &a [1]\nb: *a": true, "{a: &a [1],b: *a}": true, "run: ls 2>&1 &&rm *-old": false} {
 		if err := waiting.makeRoom([]byte(body), manifestLimit); errors.Is(err, context.Canceled) != waits {
 			t.Errorf("with no room to be worked on, %.30q: got %v", body, err)
 		}
+	}
+}
+
+func TestAParsedBodyKeepsOnlyTheRoomThatItNeeds(t *testing.T) {
+	t.Parallel()
+	s := New(new(app.App), Config{}, NewMetrics(), slog.New(slog.DiscardHandler))
+	body := strings.Repeat("kind: Namespace\nmetadata: {name: one-of-many-namespaces-of-an-ordinary-cluster}\n---\n", 7000)
+	r := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", strings.NewReader(body))
+	c := &call{Server: s, r: r, w: middleware.NewWrapResponseWriter(httptest.NewRecorder(), 1)}
+	if _, err := c.objects(manifestLimit, nil); err != nil || int64(len(body))*manifestLimit.perByte < memoryAtOnce {
+		t.Fatalf("reading %d bytes, which should need all the room at first: %v", len(body), err)
+	}
+	if c.memory == 0 || !s.room.memory.TryAcquire(memoryAtOnce*3/4) {
+		t.Errorf("it keeps %d MiB", c.memory>>20)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5/middleware"
-	"golang.org/x/sync/semaphore"
 
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/apispec"
@@ -27,6 +26,8 @@ type call struct {
 	// held has a function for each share of the server's limits that the request
 	// has taken. They give the shares back when it ends.
 	held []func()
+	// memory is what it has set aside for its body.
+	memory int64
 
 	operation apispec.Operation
 	// params are the checked values of its parameters, by name.
@@ -43,16 +44,8 @@ func callOf(r *http.Request) *call {
 	return c
 }
 
-// hold waits for a share of a limit.
-func (c *call) hold(ctx context.Context, limit *semaphore.Weighted, size int64) error {
-	err := limit.Acquire(ctx, size)
-	if err == nil {
-		c.held = append(c.held, func() { limit.Release(size) })
-	}
-	return err
-}
-
 func (c *call) release() {
+	c.keepRoom(0)
 	for _, giveBack := range c.held {
 		giveBack()
 	}

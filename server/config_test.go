@@ -25,7 +25,7 @@ func exampleConfig(t testing.TB) []byte {
 	return data
 }
 
-func TestTheExampleConfigurationReachesTheService(t *testing.T) {
+func TestTheExampleConfigurationReachesTheApp(t *testing.T) {
 	t.Parallel()
 	config, err := server.ReadConfig(exampleConfig(t))
 	if err != nil {

@@ -77,7 +77,7 @@ func TestARepeatAfterARestartGetsItsPlanThoughTheDeadlineHasPassed(t *testing.T)
 	o, deadline := store.Options{DataDir: t.TempDir()}, time.Now().Add(48*time.Hour)
 	request := "{project: acme-ml, shape: {accelerator: l4, nodes: 1}, locations: [us-central1-a], duration: 1h, deadline: '" + deadline.Format(time.RFC3339) + "'}"
 	at := func(now time.Time) *testserver.Server {
-		return testserver.Start(t, testserver.Options{Store: o, Service: func(o *app.Options) { o.Now = func() time.Time { return now } }})
+		return testserver.Start(t, testserver.Options{Store: o, App: func(o *app.Options) { o.Now = func() time.Time { return now } }})
 	}
 	before := at(time.Now())
 	first := before.Post(t, "/v1/plans", request, keyHeader, "k").Want(t, http.StatusCreated)
@@ -122,7 +122,7 @@ func TestAHundredEqualRequestsAtOnceAllGetAWholePlan(t *testing.T) {
 	}
 	cloud := simulator.Demo()
 	cloud.OnCall = func(simulator.Call) { <-allCame.Done() }
-	s := testserver.Start(t, testserver.Options{Scenario: cloud, Service: func(o *app.Options) { o.AfterFunc = stoppedClock }})
+	s := testserver.Start(t, testserver.Options{Scenario: cloud, App: func(o *app.Options) { o.AfterFunc = stoppedClock }})
 
 	for _, reply := range atOnce(requests, func() testserver.Reply { return s.Post(t, "/v1/plans", request) }) {
 		if bytes.Contains(reply.Want(t, http.StatusCreated).Body, []byte(`"status":"failed"`)) {

@@ -93,7 +93,7 @@ func (b *Baseline) learnRecommendation(p *plan.Plan, others []Change) []Change {
 		return []Change{{Kind: CouldNotCheck, Path: was.Path, Region: was.Region, Zone: was.Zone, From: from,
 			Message: fmt.Sprintf("Could not check the recommendation, %s in %s. %s", was.Path.Title(), was.Zone, why)}}
 	}
-	// A lead that exists only because a probe failed is no new answer.
+	// A recommendation that changed only because a probe failed is not announced.
 	news := slices.ContainsFunc(others, func(c Change) bool { return c.Kind != CouldNotCheck })
 	if _, ok := unconfirmed(p, now); ok && !news && (was == nil || was.Verdict != plan.Viable) {
 		return nil

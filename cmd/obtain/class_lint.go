@@ -17,6 +17,7 @@ import (
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/computeclass/lint"
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/kubefile"
@@ -86,7 +87,7 @@ func gkeVersionFlag(cmd *cobra.Command, version *computeclass.Version) {
 // an input with nothing in it, which is what a pipe from a failed command looks like.
 func withFiles(work func(*kubefile.Input) error) runner {
 	return func(cmd *cobra.Command, paths []string) error {
-		in := kubefile.Read(paths, cmd.InOrStdin())
+		in := disk.Objects(paths, cmd.InOrStdin())
 		if len(in.Objects) == 0 && len(in.Problems) == 0 {
 			return input.Bad("", "the input is empty")
 		}

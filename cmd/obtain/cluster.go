@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/cluster"
-	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/plan"
 )
 
@@ -37,7 +37,7 @@ func (f *clusterFlags) snapshot(cmd *cobra.Command, files []string, parts ...clu
 			return nil, err
 		}
 	}
-	return snapshot, snapshot.AddFiles(kubefile.Read(files, cmd.InOrStdin()))
+	return snapshot, snapshot.AddFiles(disk.Objects(files, cmd.InOrStdin()))
 }
 
 // usageFlags say where a plan finds what a cluster uses today.

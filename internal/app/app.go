@@ -1,5 +1,5 @@
-// Package app holds every use case. The CLI, the API and the pages decode a
-// request, call one method of App, and encode the result.
+// Package app holds every use case that asks Google or the store. The CLI, the API
+// and the pages decode a request, call one method of App, and encode the result.
 //
 // A use case takes an access.Caller, and itself checks the caller's projects,
 // waits for a turn to ask Google, and honours an idempotency key. Classify says

@@ -14,8 +14,8 @@ import (
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/computeclass/explain"
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/kube/cluster"
-	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/testing/harness"
 	"example.com/obtain/internal/testing/testkube"
@@ -24,7 +24,7 @@ import (
 
 func explainIncident(t *testing.T, h *harness.Harness, project, more string) *explain.Diagnosis {
 	t.Helper()
-	in := kubefile.Read([]string{"../../examples/incident"}, nil)
+	in := disk.Objects([]string{"../../examples/incident"}, nil)
 	in.Add("more", []byte(more))
 	snapshot := cluster.New()
 	if err := snapshot.AddFiles(in); err != nil {

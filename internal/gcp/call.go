@@ -66,7 +66,7 @@ func (s *Session) Do(ctx context.Context, call Call, ask func(context.Context, C
 	return s.do(ctx, call, ask, func(evidence.Exchange) bool { return false })
 }
 
-// do is Do, but stops ask at the first reply if known already has its reading.
+// do is Do, but skips decoding when known already has the first reply decoded.
 func (s *Session) do(ctx context.Context, call Call, ask func(context.Context, Client) error, known func(evidence.Exchange) bool) ([]evidence.Exchange, *evidence.Failure) {
 	// Each call has a client of its own, because the libraries' list iterators
 	// drop the context, which could otherwise carry the call's description.

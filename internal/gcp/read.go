@@ -12,10 +12,9 @@ type reading struct {
 	value  any
 }
 
-// Read is Do for an ask that only sets *into, from nothing but the request and
-// its reply. Where an earlier plan read the same bytes, its value is taken, so
-// the caller must not change what the value points to. Listings have an entry
-// for every zone, and decoding them is otherwise a third of a plan's work.
+// Read is Do with a cache of decoded replies, since decoding listings is otherwise
+// a third of a plan's work. Ask may only set *into, from the request and its
+// reply. Plans share that value, so they must not change what it points to.
 func Read[T any](ctx context.Context, s *Session, call Call, into *T, ask func(context.Context, Client) error) ([]evidence.Exchange, *evidence.Failure) {
 	exchanges, failure := s.do(ctx, call, ask, func(first evidence.Exchange) bool {
 		value, ok := s.replies.reading(first).(T)

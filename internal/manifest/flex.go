@@ -91,11 +91,16 @@ func (b *builder) queueParameters() map[string]string {
 	return parameters
 }
 
+const flexZoneWarning = "Warning: the catalog of "
+
+// WarnsOfFlexZones reports whether a set's note is the one on where GKE offers Flex-Start.
+func WarnsOfFlexZones(note string) bool { return strings.HasPrefix(note, flexZoneWarning) }
+
 // flexNotes says what holds for Flex-Start nodes however they are asked for.
 func (b *builder) flexNotes(zones ...string) {
 	model := b.shape.Accelerator()
 	if len(model.FlexZones) > 0 && !slices.ContainsFunc(zones, func(zone string) bool { return slices.Contains(model.FlexZones, zone) }) {
-		b.note("Warning: the catalog of %s lists %s on GKE Flex-Start only in %s, so a request in %s may never be served.",
+		b.note(flexZoneWarning+"%s lists %s on GKE Flex-Start only in %s, so a request in %s may never be served.",
 			catalog.Date, model.Title, strings.Join(model.FlexZones, ", "), strings.Join(zones, ", "))
 	}
 	b.note("Flex-Start nodes are deleted %s after they start, so that time must include start-up.", times.FormatDuration(b.spec.FlexRun()))

@@ -13,9 +13,9 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/loopback"
-	"example.com/obtain/internal/textfile"
 	"example.com/obtain/plan"
 )
 
@@ -132,7 +132,7 @@ func (ds Destinations) CheckSecrets(path string) (faults input.Faults) {
 func read(file, variable string) (string, error) {
 	text, source := os.Getenv(variable), "the variable "+variable
 	if file != "" {
-		data, err := textfile.Read(file)
+		data, err := disk.Text(file)
 		if err != nil {
 			return "", err
 		}

@@ -96,7 +96,7 @@ func (v *View) recommendation() Answer {
 	if r.Path == catalog.Calendar {
 		a.Remarks.AddText("Cheaper", strings.Join(cheaperPaths(p, r.Cost), "; "))
 	} else {
-		a.Why = r.Reason
+		a.Why = why(p)
 	}
 	if !p.Viable() {
 		for _, path := range partlyChecked(p) {
@@ -180,4 +180,15 @@ func (v *View) AnswerFacts() (facts doc.Facts) {
 		facts.AddText("Cost", Cost(a.Cost))
 	}
 	return append(facts, a.Remarks...)
+}
+
+// why is the recommendation's reason, less what the headline has just said.
+func why(p *plan.Plan) string {
+	r := p.Recommendation
+	j, _ := p.Judgement(r.Path)
+	if !p.Viable() || !j.Has(plan.ReasonNoSignal) {
+		return r.Reason
+	}
+	j.Reasons = slices.DeleteFunc(slices.Clone(j.Reasons), func(reason plan.Reason) bool { return reason.Code == plan.ReasonNoSignal })
+	return r.Path.Traits().Unscored + ". " + j.Explain()
 }

@@ -173,7 +173,7 @@ func (v *View) bestFirst(places []*Place) []*Place {
 func (v *View) quotaSection() []doc.Block {
 	table := doc.Table{Head: []string{"Where", "Status", "Needed", "Unused", "Quota"}}
 	for _, r := range v.Quotas {
-		table.Add(doc.Text(r.Where), doc.Line{r.Mark.Span}, doc.Textf("%d", r.Quota.Needed), doc.Text(r.Unused()), doc.Textf("%s (%s)", r.Metric(), r.Paths))
+		table.Add(doc.Text(r.Where), doc.Line{r.Mark.Span}, doc.Textf("%d", r.Quota.Needed), doc.Text(r.Unused()), doc.Textf("%s (%s)", r.Metric(), r.Paths()))
 	}
 	return doc.Section("Quota", slices.Concat(
 		[]doc.Block{doc.Text(AboutQuota)}, doc.FoldedTable(table, "quotas"), doc.FoldedList(stepItems(v.QuotaSteps), "notes on quota"))...)

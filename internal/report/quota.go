@@ -18,9 +18,12 @@ type QuotaRow struct {
 	Where string
 	Quota plan.Quota
 	Mark  Mark
-	// Paths names those that draw on it.
-	Paths string
+	// paths are the titles of those that draw on it.
+	paths []string
 }
+
+// Paths names those that draw on the quota.
+func (r QuotaRow) Paths() string { return strings.Join(r.paths, ", ") }
 
 // Metric names the row's quota.
 func (r QuotaRow) Metric() string { return cmp.Or(r.Quota.Metric, "no known metric") }
@@ -54,12 +57,12 @@ func (v *View) quotas() (rows []QuotaRow) {
 					k.where = "all regions"
 				}
 				if _, seen := at[k]; !seen {
-					at[k], rows = len(rows), append(rows, QuotaRow{Where: k.where, Paths: path.Title()})
+					at[k], rows = len(rows), append(rows, QuotaRow{Where: k.where})
 				}
 				row := &rows[at[k]]
 				row.Quota, row.Mark = q, Mark{quotaMark(q), records}
-				if !strings.HasSuffix(row.Paths, path.Title()) {
-					row.Paths += ", " + path.Title()
+				if !slices.Contains(row.paths, path.Title()) {
+					row.paths = append(row.paths, path.Title())
 				}
 			}
 		}

@@ -5,8 +5,6 @@ package textfile
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"os"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -38,19 +36,6 @@ func Decode(data []byte) (text []byte, line int, err error) {
 		return nil, line, errors.New("the file is not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8")
 	}
 	return text, 0, nil
-}
-
-// Read returns the text of a file.
-func Read(name string) (string, error) {
-	data, err := os.ReadFile(name) //nolint:gosec // The user names the file.
-	if err != nil {
-		return "", err
-	}
-	text, _, err := Decode(data)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
-	}
-	return string(text), nil
 }
 
 var encodings = map[string]encoding.Encoding{

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/textfile"
 )
 
@@ -24,7 +25,7 @@ func TestOnlyAMarkChoosesTheEncoding(t *testing.T) {
 			if err := os.WriteFile(file, []byte(test.data), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			text, err := textfile.Read(file)
+			text, err := disk.Text(file)
 			if test.wantError != "" {
 				if err == nil || !strings.Contains(err.Error(), test.wantError) {
 					t.Errorf("got %q, %v; want the error %q", text, err, test.wantError)

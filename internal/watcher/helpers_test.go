@@ -27,7 +27,7 @@ const (
 	design        = "{project: acme-ml, shape: {accelerator: h100, nodes: 1}, locations: [us-central1-a]}"
 )
 
-// rig is a service with a watcher, on a clock that the test moves.
+// rig is an app with a watcher, on a clock that the test moves.
 type rig struct {
 	*harness.Harness
 	t       *testing.T
@@ -36,10 +36,10 @@ type rig struct {
 }
 
 type setUp struct {
-	cloud   func(*simulator.Scenario)
-	config  watcher.Config
-	store   store.Options
-	service func(*app.Options)
+	cloud  func(*simulator.Scenario)
+	config watcher.Config
+	store  store.Options
+	app    func(*app.Options)
 }
 
 func newRig(t *testing.T, s setUp) *rig {
@@ -49,8 +49,8 @@ func newRig(t *testing.T, s setUp) *rig {
 		if s.store != (store.Options{}) {
 			o.Store = s.store
 		}
-		if s.service != nil {
-			s.service(o)
+		if s.app != nil {
+			s.app(o)
 		}
 		o.Watches, o.Jobs.Log = s.config, slog.New(slog.NewTextHandler(t.Output(), nil))
 		r.options = *o
@@ -104,11 +104,10 @@ func (r *rig) plan(text string) *plan.Plan {
 	return p.Object
 }
 
-func (r *rig) recheck(p *plan.Plan) *plan.Plan {
+func (r *rig) recheck(p *plan.Plan) {
 	r.t.Helper()
-	again, err := r.App.Recheck(r.t.Context(), access.Operator, app.Followup{PlanID: p.ID})
+	_, err := r.App.Recheck(r.t.Context(), access.Operator, app.Followup{PlanID: p.ID})
 	r.check(err)
-	return again.Object.Plan
 }
 
 func create(t *testing.T, a *app.App, p *plan.Plan, request watch.Request) (*watch.Watch, error) {

@@ -67,9 +67,9 @@ func (w *Watcher) Destinations(p *plan.Plan) []string {
 	return w.config.Destinations.For(p.Projects()).Names()
 }
 
-// Create starts watching a plan, and runs also in the same transaction. Bad
+// Create starts watching a plan, and runs keepKey in the same transaction. Bad
 // input is an input.Faults.
-func (w *Watcher) Create(ctx context.Context, d Draft, also store.Write) (*watch.Watch, error) {
+func (w *Watcher) Create(ctx context.Context, d Draft, keepKey store.Write) (*watch.Watch, error) {
 	now := w.now()
 	c, faults := newWatch(d.Plan, d.Request, w.Destinations(d.Plan), now)
 	// Where the latest start has passed, that is named, and not the schedule's faults that follow from it.
@@ -85,7 +85,7 @@ func (w *Watcher) Create(ctx context.Context, d Draft, also store.Write) (*watch
 	}
 	limit := cmp.Or(w.config.MaxPerProject, DefaultMaxPerProject)
 	err := w.store.Transact(ctx, func(tx *sql.Tx) error {
-		if err := also.Run(ctx, tx); err != nil {
+		if err := keepKey.Run(ctx, tx); err != nil {
 			return err
 		}
 		if err := w.addStep(ctx, tx, c); err != nil {

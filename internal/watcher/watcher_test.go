@@ -86,7 +86,7 @@ func TestALossThatAFailedProbeHidesIsReportedByTheNextRun(t *testing.T) {
 
 func TestARunAsksTheSameQuestionAndListsTheConfiguredDefaults(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, setUp{service: func(o *app.Options) {
+	r := newRig(t, setUp{app: func(o *app.Options) {
 		o.DefaultProject = "acme-ml"
 		o.Defaults = map[string]plan.Defaults{"acme-ml": {Locations: []string{first, second}, Namespace: "research", ClusterQueue: "gpus"}}
 	}})

@@ -19,14 +19,14 @@ import (
 const (
 	// MaxBytes bounds a request, as a file or as an HTTP body.
 	MaxBytes = 1 << 20
-	// MaxBodyValues bounds the fields and list items of a request or a form that a server reads.
-	MaxBodyValues = 100_000
+	// MaxValues bounds the fields and list items of a request, or of a document in a form.
+	MaxValues = 100_000
 	// maxFaults keeps the answer to a document full of junk short.
 	maxFaults = 50
 )
 
 // RequestLimits are for a request and for the workload in it.
-var RequestLimits = Limits{Bytes: MaxBytes, Depth: 64, AliasBytes: 4 << 20, Strict: true}
+var RequestLimits = Limits{Bytes: MaxBytes, Depth: 64, AliasBytes: 4 << 20, Values: MaxValues, Strict: true}
 
 // Decode reads one YAML or JSON document into the struct that target points
 // to, by its json tags, in any letter case. Unlike json.Unmarshal it goes on

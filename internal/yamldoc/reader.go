@@ -114,6 +114,9 @@ func (r *Reader) Count(line, values int) *Error {
 	return nil
 }
 
+// Counted is how many values have been read.
+func (r *Reader) Counted() int { return r.values }
+
 // Full returns a TooManyValuesError once nothing more can be read.
 func (r *Reader) Full() error {
 	if r.Values > 0 && r.values > r.Values {

@@ -16,7 +16,7 @@ import (
 type search struct {
 	alternatives []plan.Alternative
 	tried        []*assessment
-	// smaller is behind the alternative of a smaller size, which gets a set.
+	// smaller is the assessment of the smaller size offered, kept to build its set.
 	smaller *assessment
 }
 

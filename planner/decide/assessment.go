@@ -16,8 +16,8 @@ type assessment struct {
 	regions []*region
 	held    []plan.Held
 
-	// options has each path's, the best first. A path with nowhere to point to
-	// has none: a reservation or a window that may exist is no plan.
+	// options lists each path's options, best first. A reservation or a window
+	// that could not be confirmed gives none.
 	options map[catalog.Path][]*option
 
 	// The rest is the same verdicts, as a plan shows them.

@@ -103,7 +103,7 @@ func (c cloud) decide(t *testing.T, fields string) decision {
 	g := gatherer{cloud: c, snap: &snapshot.Snapshot{Surveys: map[string]*snapshot.Survey{}}}
 	g.snap.Zones = fact(g, evidence.Locations, "", snapshot.Locations{Zones: slices.Sorted(maps.Keys(c.zones))})
 	g.list(snapshot.ListQuery{MachineTypes: decide.MachineTypes(spec)})
-	for rounds := 0; rounds < 5; rounds++ {
+	for rounds := range 5 {
 		before := text(g.snap)
 		d, needs := decide.Plan(in, spec, g.snap)
 		if needs.None() {

@@ -114,20 +114,21 @@ func (s setPicker) forJob() []manifest.BuiltSet {
 	return sets
 }
 
-// queued queues in the rank-one window's zone, and also in Flex-Start's own
-// best zone where that one serves and the first does not. The last of them is
-// repeated for Kueue.
+// queued builds a ProvisioningRequest for the rank-one window's zone, and another
+// for Flex-Start's best zone if only that one is viable. The last of them also
+// gets a set for Kueue.
 func (s setPicker) queued(flex *option) []manifest.BuiltSet {
 	var requests []manifest.SetRequest
-	if len(s.windows) > 0 {
+	switch {
+	case len(s.windows) > 0:
 		w := s.windows[0]
 		requests = append(requests, s.withWait(s.request("queued", w.Zone, w.StartTime)))
 		if flex.Verdict == plan.Viable && s.flexIn(w.Zone).Verdict != plan.Viable {
 			requests = append(requests, s.withWait(s.request("queued-"+flex.zone, flex.zone, flex.start)))
 		}
-	} else if flex.Verdict != plan.NotOffered {
+	case flex.Verdict != plan.NotOffered:
 		requests = append(requests, s.withWait(s.request("queued", flex.zone, flex.start)))
-	} else {
+	default:
 		return nil
 	}
 	var sets []manifest.BuiltSet

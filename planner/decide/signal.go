@@ -97,10 +97,7 @@ func (a *assessment) judgeSignal(r *region, path catalog.Path, best plan.Zone) p
 }
 
 func (a *assessment) judgeUnscored(path catalog.Path, best plan.Zone) plan.Judgement {
-	shape, signal := a.spec.Shape, "Google gives no advance signal for On-Demand"
-	if path == catalog.Spot {
-		signal = "Google's Spot scores do not cover TPUs"
-	}
+	shape, signal := a.spec.Shape, path.Traits().Unscored
 	switch {
 	case best.Status == plan.StatusUnknown:
 		var why string

@@ -59,7 +59,7 @@ func reviewClass(v *visit, f *form) error {
 		}
 	}
 	limits := kubefile.FileLimits
-	limits.Values = yamldoc.MaxBodyValues
+	limits.Values = yamldoc.MaxValues
 	in, err := kubefile.ParseWithin(classFile, []byte(f.document("class")), limits)
 	if err != nil {
 		return err

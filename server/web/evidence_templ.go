@@ -14,13 +14,13 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
 )
 
-func evidencePage(f *form, page store.Page[evidence.Record]) templ.Component {
+func evidencePage(f *form, page app.Page[evidence.Record]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

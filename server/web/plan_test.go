@@ -121,7 +121,7 @@ func TestALiveServerMarksSimulatedPlansAndKeepsAFormThatItCannotPlan(t *testing.
 	t.Setenv("GOOGLE_APPLICATION_CREDENTIALS", filepath.Join(t.TempDir(), "missing.json"))
 	options := store.Options{DataDir: t.TempDir()}
 	p := testserver.Start(t, testserver.Options{Store: options}).Plan(t, job(home))
-	v := as(t, testserver.Start(t, testserver.Options{Store: options, Service: func(o *app.Options) { o.Google.Endpoint = "" }}), "")
+	v := as(t, testserver.Start(t, testserver.Options{Store: options, App: func(o *app.Options) { o.Google.Endpoint = "" }}), "")
 	for _, path := range []string{"/plans/" + p.ID, "/plans/" + p.ID + "/evidence", "/evidence/" + p.Evidence[0].ID, "/compare?plan=" + p.ID + "&plan=" + p.ID} {
 		v.open(path).wantText(t, ".simulated", "Simulated.")
 	}

@@ -15,9 +15,9 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
 	"example.com/obtain/watch"
 )
@@ -148,7 +148,7 @@ func newWatchPage(p *plan.Plan, f *form, destinations []string) templ.Component 
 	})
 }
 
-func watchesPage(f *form, page store.Page[watch.Summary]) templ.Component {
+func watchesPage(f *form, page app.Page[watch.Summary]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

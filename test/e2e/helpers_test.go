@@ -93,7 +93,7 @@ func serve(t *testing.T, scenario sim.Scenario, options ...func(*app.Options)) a
 	if scenario.Zones == nil {
 		scenario.Zones = fewZones
 	}
-	s := testserver.Start(t, testserver.Options{Scenario: &scenario, Service: func(o *app.Options) {
+	s := testserver.Start(t, testserver.Options{Scenario: &scenario, App: func(o *app.Options) {
 		for _, option := range options {
 			option(o)
 		}

@@ -13,6 +13,7 @@ import (
 	"example.com/obtain/internal/computeclass/convert"
 	"example.com/obtain/internal/computeclass/emit"
 	"example.com/obtain/internal/computeclass/lint"
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/internal/testing/testkube"
@@ -44,7 +45,7 @@ func TestPublicNodePoolsConvertOrAreRefused(t *testing.T) {
 	server := testkube.Start(t)
 	for _, file := range append(files, "../../../examples/convert/nodepools.yaml") {
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			result, err := convert.NodePools(kubefile.Read([]string{file}, nil), convert.Options{})
+			result, err := convert.NodePools(disk.Objects([]string{file}, nil), convert.Options{})
 			reason, refused := refusals[filepath.Base(file)]
 			if err != nil || refused != (len(result.Refused) > 0) || !strings.Contains(result.Summary(), reason) {
 				t.Fatal(err, result.Summary())

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/obtain/internal/computeclass/explain"
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/kube/cluster"
 	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/internal/testing/testshared"
@@ -204,7 +205,7 @@ func TestPublishedScenarios(t *testing.T) {
 	load := func(t *testing.T, scenario string) *cluster.Snapshot {
 		files, _ := filepath.Glob(filepath.Join(testshared.Dir(t), "corpus", "status", "*__"+scenario+"-*.json"))
 		snapshot := cluster.New()
-		if err := snapshot.AddFiles(kubefile.Read(files, nil)); err != nil {
+		if err := snapshot.AddFiles(disk.Objects(files, nil)); err != nil {
 			t.Fatal(err)
 		}
 		return snapshot

@@ -13,6 +13,7 @@ import (
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/computeclass/fix"
 	"example.com/obtain/internal/computeclass/lint"
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/internal/testing/testkube"
 	"example.com/obtain/internal/testing/testshared"
@@ -162,7 +163,7 @@ func acceptedAfter(t *testing.T, result fix.Result) {
 }
 
 func TestPublicClasses(t *testing.T) {
-	in := kubefile.Read([]string{filepath.Join(testshared.Dir(t), "corpus", "computeclass")}, nil)
+	in := disk.Objects([]string{filepath.Join(testshared.Dir(t), "corpus", "computeclass")}, nil)
 	changed := 0
 	for _, file := range in.Files {
 		t.Run(filepath.Base(file.Name), func(t *testing.T) {

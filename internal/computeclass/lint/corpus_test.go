@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/obtain/internal/computeclass/lint"
-	"example.com/obtain/internal/kube/kubefile"
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/testing/testshared"
 )
 
@@ -49,7 +49,7 @@ func TestPublicClasses(t *testing.T) {
 	for _, row := range rows[1:] {
 		name, refusal := row[0], row[5]
 		t.Run(name, func(t *testing.T) {
-			result := lint.Check(kubefile.Read([]string{filepath.Join(dir, name)}, nil), lint.Options{})
+			result := lint.Check(disk.Objects([]string{filepath.Join(dir, name)}, nil), lint.Options{})
 			if result.Classes == 0 {
 				t.Fatal("no class was found")
 			}

@@ -32,6 +32,9 @@ const (
 // FileLimits are the limits on the files of the command line.
 var FileLimits = yamldoc.Limits{Bytes: MaxYAMLBytes, Depth: 200, AliasBytes: 8 << 20}
 
+// Stdin is the path that stands for standard input, and its name in results.
+const Stdin = "-"
+
 // Placeholder is the one key of the map that an unrendered {{ name }} parses as.
 const Placeholder = yamldoc.Placeholder
 
@@ -42,6 +45,8 @@ type Input struct {
 	// Problems lists what could not be read. The rest is read all the same, so
 	// every caller must report these: see Err.
 	Problems []Problem
+	// Values counts the fields and list items that ParseWithin read.
+	Values int
 }
 
 // File is the text of one file.
@@ -103,6 +108,7 @@ func Parse(name string, data []byte) *Input {
 func ParseWithin(name string, data []byte, limits yamldoc.Limits) (*Input, error) {
 	r := reader{Reader: yamldoc.Reader{Limits: limits}, in: &Input{}, file: name}
 	r.read(data)
+	r.in.Values = r.Counted()
 	return r.in, r.Full()
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/kube/kubefile"
 )
 
@@ -212,7 +213,7 @@ func TestReadTakesFoldersFilesAndStdinAndNamesWhatIsMissing(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	in := kubefile.Read([]string{"gone.yaml", "d", "./d/b.YAML", "-", "empty", "d/notes.txt"}, strings.NewReader("kind: B"))
+	in := disk.Objects([]string{"gone.yaml", "d", "./d/b.YAML", "-", "empty", "d/notes.txt"}, strings.NewReader("kind: B"))
 	var files []string
 	for _, o := range in.Objects {
 		files = append(files, o.File)

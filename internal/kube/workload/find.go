@@ -23,7 +23,10 @@ func Find(file []byte) (json.RawMessage, input.Faults) {
 	if len(file) > yamldoc.MaxBytes {
 		return nil, input.Bad("workload", "the document is larger than the limit of %d bytes", yamldoc.MaxBytes)
 	}
-	in, _ := kubefile.ParseWithin("", file, yamldoc.RequestLimits) // They do not limit the values.
+	in, err := kubefile.ParseWithin("", file, yamldoc.RequestLimits)
+	if err != nil {
+		return nil, input.Bad("workload", "%v", err)
+	}
 	if len(in.Problems) > 0 {
 		return nil, input.Bad("workload", "%s", yamldoc.AtLine(in.Problems[0].Line, in.Problems[0].Message))
 	}

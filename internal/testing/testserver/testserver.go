@@ -24,8 +24,8 @@ type Options struct {
 	// Config is the text of a configuration file.
 	Config string
 	Store  store.Options
-	// Service changes the service's options last.
-	Service func(*app.Options)
+	// App changes the app's options last.
+	App func(*app.Options)
 }
 
 // Server is a running API, with a client that sends no token.
@@ -59,8 +59,8 @@ func Start(t *testing.T, o Options) *Server {
 		if o.Store != (store.Options{}) {
 			options.Store = o.Store
 		}
-		if o.Service != nil {
-			o.Service(options)
+		if o.App != nil {
+			o.App(options)
 		}
 	})
 	listener, err := server.Listen("127.0.0.1:0", config)

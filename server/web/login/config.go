@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/loopback"
-	"example.com/obtain/internal/textfile"
 )
 
 // minSecretLength keeps the cookies' key, which derives from the secret, from being guessed.
@@ -47,7 +47,7 @@ func (c *Config) Check(signIn access.SignIn) (faults input.Faults) {
 	}
 
 	// Neither the name nor the error is quoted back: the name may be the secret itself.
-	secret, err := textfile.Read(c.ClientSecretFile)
+	secret, err := disk.Text(c.ClientSecretFile)
 	c.secret = strings.TrimSpace(secret)
 	if err != nil {
 		faults.Add("login.clientSecretFile", "want the path of a readable text file that holds the OAuth client's secret")

@@ -1,4 +1,4 @@
-package kubefile
+package disk
 
 import (
 	"bytes"
@@ -9,26 +9,25 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-)
 
-// Stdin is the path that stands for standard input, and its name in results.
-const Stdin = "-"
+	"example.com/obtain/internal/kube/kubefile"
+)
 
 var errTooLarge = errors.New("the file is larger than the limit of 1 GiB")
 
 var extensions = []string{".yaml", ".yml", ".json", ".jsonl", ".ndjson"}
 
-// Read reads files, folders and Stdin, each file once. In a folder it takes the
+// Objects reads the Kubernetes objects in files, folders and standard input, each file once. In a folder it takes the
 // YAML and JSON files at any depth, in order of name, but nothing hidden.
-func Read(paths []string, stdin io.Reader) *Input {
-	in := &Input{}
+func Objects(paths []string, stdin io.Reader) *kubefile.Input {
+	in := &kubefile.Input{}
 	seen := map[string]bool{}
 	for _, path := range paths {
-		for _, name := range in.expand(path) {
+		for _, name := range expand(in, path) {
 			if id := identity(name); !seen[id] {
 				seen[id] = true
-				if err := in.load(name, stdin); err != nil {
-					in.cannotRead(name, err)
+				if err := load(in, name, stdin); err != nil {
+					cannotRead(in, name, err)
 				}
 			}
 		}
@@ -36,8 +35,8 @@ func Read(paths []string, stdin io.Reader) *Input {
 	return in
 }
 
-func (in *Input) expand(path string) []string {
-	if info, err := os.Stat(path); path == Stdin || err != nil || !info.IsDir() {
+func expand(in *kubefile.Input, path string) []string {
+	if info, err := os.Stat(path); path == kubefile.Stdin || err != nil || !info.IsDir() {
 		return []string{path}
 	}
 	var names []string
@@ -46,7 +45,7 @@ func (in *Input) expand(path string) []string {
 		name := filepath.Join(path, below)
 		switch {
 		case err != nil:
-			in.cannotRead(name, err)
+			cannotRead(in, name, err)
 		case below != "." && strings.HasPrefix(entry.Name(), "."):
 			if entry.IsDir() {
 				return fs.SkipDir
@@ -57,14 +56,14 @@ func (in *Input) expand(path string) []string {
 		return nil
 	})
 	if len(names) == 0 {
-		in.cannotRead(path, errors.New("the folder holds no YAML or JSON file"))
+		cannotRead(in, path, errors.New("the folder holds no YAML or JSON file"))
 	}
 	return names
 }
 
 // identity is the same for every path to one file.
 func identity(name string) string {
-	if absolute, err := filepath.Abs(name); err == nil && name != Stdin {
+	if absolute, err := filepath.Abs(name); err == nil && name != kubefile.Stdin {
 		if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
 			return resolved
 		}
@@ -72,9 +71,9 @@ func identity(name string) string {
 	return name
 }
 
-func (in *Input) load(name string, source io.Reader) error {
+func load(in *kubefile.Input, name string, source io.Reader) error {
 	var data bytes.Buffer
-	if name != Stdin {
+	if name != kubefile.Stdin {
 		file, err := os.Open(name) //nolint:gosec // The user names the files to read.
 		if err != nil {
 			return err
@@ -84,14 +83,14 @@ func (in *Input) load(name string, source io.Reader) error {
 		if err != nil {
 			return err
 		}
-		if info.Size() > MaxFileBytes {
+		if info.Size() > kubefile.MaxFileBytes {
 			return errTooLarge
 		}
 		data.Grow(int(info.Size()) + bytes.MinRead)
 		source = file
 	}
-	size, err := data.ReadFrom(io.LimitReader(source, MaxFileBytes+1))
-	if size > MaxFileBytes {
+	size, err := data.ReadFrom(io.LimitReader(source, kubefile.MaxFileBytes+1))
+	if size > kubefile.MaxFileBytes {
 		return errTooLarge
 	}
 	if err == nil {
@@ -100,9 +99,9 @@ func (in *Input) load(name string, source io.Reader) error {
 	return err
 }
 
-func (in *Input) cannotRead(name string, err error) {
+func cannotRead(in *kubefile.Input, name string, err error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	in.Problems = append(in.Problems, Problem{File: name, Message: err.Error()})
+	in.Problems = append(in.Problems, kubefile.Problem{File: name, Message: err.Error()})
 }
