@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	sim "example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/simulator/discovery"
+	"example.com/obtain/internal/testing/discovery"
 )
 
 // now is 16:00 on the 14th in California, just after daylight saving began.

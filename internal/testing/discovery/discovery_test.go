@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/simulator/discovery"
+	"example.com/obtain/internal/testing/discovery"
 )
 
 const (
