@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"cloud.google.com/go/compute/apiv1/computepb"
+	"github.com/samber/lo"
 	beta "google.golang.org/api/compute/v0.beta"
 
 	"example.com/obtain/catalog"
@@ -115,11 +116,8 @@ func readOffer(o *snapshot.Offer, reply *computepb.CalendarModeAdviceResponse) e
 func (q calendarQuery) spec(zones []string, from time.Time) beta.FutureResourcesSpec {
 	// ALLOW narrows nothing, so every other zone is denied.
 	locations := map[string]beta.FutureResourcesSpecLocationPolicyLocation{}
-	for _, zone := range q.RegionZones {
-		locations["zones/"+zone] = beta.FutureResourcesSpecLocationPolicyLocation{Preference: "DENY"}
-	}
-	for _, zone := range zones {
-		locations["zones/"+zone] = beta.FutureResourcesSpecLocationPolicyLocation{Preference: "ALLOW"}
+	for _, zone := range slices.Concat(q.RegionZones, zones) {
+		locations["zones/"+zone] = beta.FutureResourcesSpecLocationPolicyLocation{Preference: lo.Ternary(slices.Contains(zones, zone), "ALLOW", "DENY")}
 	}
 	target := &beta.FutureResourcesSpecTargetResources{}
 	if family := q.Shape.Accelerator().TPU.VMFamily; family != "" {
@@ -163,10 +161,7 @@ func (q calendarQuery) command(spec beta.FutureResourcesSpec) string {
 // has a string.
 func (q calendarQuery) describe() map[string]any {
 	spec := q.spec(q.Zones, q.From)
-	count := strconv.Itoa(q.Shape.Nodes)
-	if spec.TargetResources.AggregateResources != nil {
-		count = strconv.Itoa(q.Shape.AcceleratorCount)
-	}
+	count := strconv.Itoa(lo.Ternary(spec.TargetResources.AggregateResources != nil, q.Shape.AcceleratorCount, q.Shape.Nodes))
 	body, _ := json.Marshal(spec)
 	numeric := json.RawMessage(strings.Replace(string(body), `Count":"`+count+`"`, `Count":`+count, 1))
 	return map[string]any{

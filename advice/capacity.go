@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/gcp"
@@ -84,9 +86,7 @@ func summarize(record *evidence.Record, scores []score) *snapshot.Model {
 		model.WithoutDuration = model.WithoutDuration || s.withoutDuration
 	}
 	slices.SortStableFunc(scores, func(a, b score) int { return plan.CompareZones(a.Zone, b.Zone) })
-	for _, s := range scores {
-		model.Zones = append(model.Zones, s.Zone)
-	}
+	model.Zones = lo.Map(scores, func(s score, _ int) plan.Zone { return s.Zone })
 	if best := model.Zones[0]; best.Status == plan.Scored {
 		model.Zone, model.Obtainability, model.EstimatedWait = best.Zone, best.Obtainability, best.EstimatedWait
 	}

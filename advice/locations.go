@@ -24,11 +24,7 @@ func Zones(ctx context.Context, google *gcp.Session, project string) evidence.Ob
 		Command: shell.Command("gcloud", "compute", "zones", "list", "--project="+project),
 	}
 	record := call.Record(evidence.Locations)
-	record.Add(gcp.Read(ctx, google, call, &zones, func(ctx context.Context, c gcp.Client) error {
-		client, err := compute.NewZonesRESTClient(ctx, c.Options...)
-		if err != nil {
-			return err
-		}
+	record.Add(gcp.Read(ctx, google, call, &zones, gcp.Using(compute.NewZonesRESTClient, func(ctx context.Context, _ gcp.Client, client *compute.ZonesClient) error {
 		list := client.List(ctx, &computepb.ListZonesRequest{Project: project, MaxResults: new(gcp.PageSize)})
 		for zone, err := range list.All() {
 			if err != nil {
@@ -44,7 +40,7 @@ func Zones(ctx context.Context, google *gcp.Session, project string) evidence.Ob
 		slices.Sort(zones)
 		zones = slices.Compact(zones)
 		return nil
-	}))
+	})))
 	if record.Failure != nil {
 		zones = nil
 	}
@@ -65,11 +61,7 @@ func Offers(ctx context.Context, google *gcp.Session, project string, machineTyp
 		Command: shell.Command("gcloud", "compute", "machine-types", "list", "--project="+project, "--filter=name=("+strings.Join(machineTypes, " ")+")"),
 	}
 	record := call.Record(evidence.Locations)
-	record.Add(gcp.Read(ctx, google, call, &found, func(ctx context.Context, c gcp.Client) error {
-		client, err := compute.NewMachineTypesRESTClient(ctx, c.Options...)
-		if err != nil {
-			return err
-		}
+	record.Add(gcp.Read(ctx, google, call, &found, gcp.Using(compute.NewMachineTypesRESTClient, func(ctx context.Context, c gcp.Client, client *compute.MachineTypesClient) error {
 		list := client.AggregatedList(ctx, &computepb.AggregatedListMachineTypesRequest{Project: project, Filter: &filter, MaxResults: new(gcp.PageSize)})
 		return gcp.Scopes(c, list.All(), func(scope compute.MachineTypesScopedListPair) (string, *computepb.Warning) {
 			for _, listed := range scope.Value.GetMachineTypes() {
@@ -77,7 +69,7 @@ func Offers(ctx context.Context, google *gcp.Session, project string, machineTyp
 			}
 			return scope.Key, scope.Value.GetWarning()
 		})
-	}))
+	})))
 	return evidence.Observe(record, map[string]any{"machineTypes": machineTypes}, found)
 }
 

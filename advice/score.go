@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cloud.google.com/go/compute/apiv1/computepb"
+	"github.com/samber/lo"
 	beta "google.golang.org/api/compute/v0.beta"
 
 	"example.com/obtain/catalog"
@@ -71,12 +72,7 @@ func (q capacityQuery) score(ctx context.Context, google *gcp.Session, method gc
 	return s
 }
 
-func (s *score) placed() (nodes int) {
-	for _, n := range s.nodes {
-		nodes += n
-	}
-	return nodes
-}
+func (s *score) placed() int { return lo.Sum(lo.Values(s.nodes)) }
 
 func (s *score) read(method gcp.Method, reply *computepb.CapacityAdviceResponse, body []byte, zones []string) (err error) {
 	if len(reply.GetRecommendations()) == 0 {
@@ -115,10 +111,7 @@ func (q capacityQuery) request(path catalog.Path, zones []string) *beta.Capacity
 	if q.Shape.Attached() {
 		selection.GuestAccelerators = []*beta.AcceleratorConfig{{AcceleratorType: q.Shape.AcceleratorType, AcceleratorCount: int64(q.Shape.AcceleratorsPerNode)}}
 	}
-	policy := &beta.CapacityAdviceRequestDistributionPolicy{TargetShape: "ANY_SINGLE_ZONE"}
-	if len(zones) > 1 {
-		policy.TargetShape = "ANY"
-	}
+	policy := &beta.CapacityAdviceRequestDistributionPolicy{TargetShape: lo.Ternary(len(zones) > 1, "ANY", "ANY_SINGLE_ZONE")}
 	for _, zone := range zones {
 		policy.Zones = append(policy.Zones, &beta.CapacityAdviceRequestDistributionPolicyZoneConfiguration{Zone: "zones/" + zone})
 	}

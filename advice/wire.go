@@ -24,12 +24,8 @@ func ask[T any](ctx context.Context, google *gcp.Session, call gcp.Call, send fu
 	message proto.Message, into *T, read func(reply []byte) error,
 ) ([]evidence.Exchange, *evidence.Failure) {
 	call.Raw = true
-	return gcp.Read(ctx, google, call, into, func(ctx context.Context, c gcp.Client) error {
-		service, err := beta.NewService(ctx, c.Options...)
-		if err != nil {
-			return err
-		}
-		err = send(service.Advice)
+	return gcp.Read(ctx, google, call, into, gcp.Using(beta.NewService, func(_ context.Context, c gcp.Client, service *beta.Service) error {
+		err := send(service.Advice)
 		reply, ok := c.Reply()
 		if !ok {
 			return err
@@ -38,7 +34,7 @@ func ask[T any](ctx context.Context, google *gcp.Session, call gcp.Call, send fu
 			return err
 		}
 		return read(reply)
-	})
+	}))
 }
 
 // withAlphaFields returns a patch that adds the run duration, and a TPU's
@@ -61,10 +57,8 @@ func withAlphaFields(maxRunDuration, topology string) func([]byte) []byte {
 func estimatedWait(reply []byte) (string, error) {
 	var alpha struct {
 		Recommendations []struct {
-			Scores struct {
-				EstimatedWaitDuration string `json:"estimatedWaitDuration"`
-			} `json:"scores"`
-		} `json:"recommendations"`
+			Scores struct{ EstimatedWaitDuration string }
+		}
 	}
 	if err := json.Unmarshal(reply, &alpha); err != nil || len(alpha.Recommendations) == 0 {
 		return "", err

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Accelerator is a GPU or TPU model. data/accelerators.yaml explains its fields.
@@ -33,12 +35,12 @@ func Accelerators() []Accelerator { return data().accelerators }
 // "H100", "nvidia-a100", "tpu-v5-lite-podslice" or "a100_80gb".
 func LookupAccelerator(name string) (Accelerator, bool) {
 	name = bareName(name)
-	for _, a := range Accelerators() {
-		if slices.Contains(a.Aliases, name) {
-			return a, true
-		}
-	}
-	return Accelerator{}, false
+	return lo.Find(Accelerators(), func(a Accelerator) bool { return slices.Contains(a.Aliases, name) })
+}
+
+// LookupTPU finds a model by its name in reservations and calendar mode.
+func LookupTPU(vmFamily string) (Accelerator, bool) {
+	return lo.Find(Accelerators(), func(a Accelerator) bool { return vmFamily != "" && a.TPU.VMFamily == vmFamily })
 }
 
 func bareName(name string) string {

@@ -5,9 +5,9 @@ package catalog
 
 import (
 	"embed"
-	"fmt"
 	"sync"
 
+	"github.com/samber/lo"
 	"sigs.k8s.io/yaml"
 )
 
@@ -32,7 +32,9 @@ var data = sync.OnceValue(func() *tables {
 	load("machines", &t.machines)
 	load("regions", &t.regions)
 	for _, family := range t.families {
-		t.machines = append(t.machines, family.expand()...)
+		for _, series := range family.Series {
+			t.machines = append(t.machines, family.sizes(series)...)
+		}
 	}
 	for i := range t.machines {
 		m := &t.machines[i]
@@ -43,11 +45,5 @@ var data = sync.OnceValue(func() *tables {
 })
 
 func load(name string, into any) {
-	raw, err := files.ReadFile("data/" + name + ".yaml")
-	if err == nil {
-		err = yaml.UnmarshalStrict(raw, into)
-	}
-	if err != nil {
-		panic(fmt.Sprintf("catalog: embedded %s: %v", name, err))
-	}
+	lo.Must0(yaml.UnmarshalStrict(lo.Must(files.ReadFile("data/"+name+".yaml")), into), name)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/internal/input"
 )
 
@@ -13,17 +15,14 @@ import (
 // total evenly, or else the commonest, or else the smallest that holds the
 // largest pod.
 func (r *resolver) choose(candidates []Machine) Machine {
-	if roomy := slices.DeleteFunc(slices.Clone(candidates), func(m Machine) bool { return !r.floor.Holds(m) }); len(roomy) > 0 {
+	if roomy := lo.Filter(candidates, func(m Machine, _ int) bool { return r.floor.Holds(m) }); len(roomy) > 0 {
 		if !r.floor.Holds(candidates[0]) {
 			slices.SortStableFunc(roomy, func(a, b Machine) int { return cmp.Compare(a.AcceleratorsPerNode, b.AcceleratorsPerNode) })
 		}
 		candidates = roomy
 	}
 	best := candidates[0]
-	total := Chips(r.Topology)
-	if r.Accelerators != nil {
-		total = *r.Accelerators
-	}
+	total := lo.FromPtrOr(r.Accelerators, Chips(r.Topology))
 	if best.AcceleratorType == "" || total == 0 {
 		return best
 	}
@@ -36,10 +35,7 @@ func (r *resolver) choose(candidates []Machine) Machine {
 			}
 		case m.IsTPU():
 			// Only a machine that is the whole slice replaces the four-chip host.
-			slice := total
-			if r.Topology != "" {
-				slice = Chips(r.Topology)
-			}
+			slice := lo.Ternary(r.Topology == "", total, Chips(r.Topology))
 			if per == slice && (r.Nodes == nil || *r.Nodes == 1 || per == 1) {
 				return m
 			}

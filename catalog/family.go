@@ -1,9 +1,10 @@
 package catalog
 
 import (
-	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Family is a machine series, such as n2 or a3. data/families.yaml explains
@@ -34,11 +35,7 @@ func Families() []Family { return data().families }
 
 // LookupFamily finds a family by its exact name.
 func LookupFamily(name string) (Family, bool) {
-	i := slices.IndexFunc(Families(), func(f Family) bool { return f.Name == name })
-	if i < 0 {
-		return Family{}, false
-	}
-	return Families()[i], true
+	return lo.Find(Families(), func(f Family) bool { return f.Name == name })
 }
 
 // FamilyOf returns the family part of a machine type's name.
@@ -63,14 +60,6 @@ func (f Family) paths() []Path {
 		return f.Paths
 	}
 	return []Path{OnDemand, Spot}
-}
-
-func (f Family) expand() []Machine {
-	var machines []Machine
-	for _, series := range f.Series {
-		machines = append(machines, f.sizes(series)...)
-	}
-	return machines
 }
 
 func (f Family) sizes(series Series) []Machine {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 var (
@@ -32,10 +34,7 @@ func RegionOf(location string) string {
 
 // RegionsOf returns the regions of some locations, sorted, each once.
 func RegionsOf(locations []string) []string {
-	regions := make([]string, len(locations))
-	for i, location := range locations {
-		regions[i] = RegionOf(location)
-	}
+	regions := lo.Map(locations, func(location string, _ int) string { return RegionOf(location) })
 	slices.Sort(regions)
 	return slices.Compact(regions)
 }

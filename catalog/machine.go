@@ -3,6 +3,8 @@ package catalog
 import (
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Machine is one kind of node: a machine type with its accelerators.
@@ -41,17 +43,13 @@ func LookupMachine(machineType string) (Machine, bool) {
 // path that such hardware could have is left open for the probes to settle.
 func Extend(m Machine) Machine {
 	m.MachineFamily, m.Uncatalogued = FamilyOf(m.MachineType), true
-	family, known := LookupFamily(m.MachineFamily)
-	switch {
-	case m.AcceleratorType != "":
+	family, _ := LookupFamily(m.MachineFamily)
+	m.Paths = family.paths()
+	if m.AcceleratorType != "" {
 		m.Paths = []Path{OnDemand, Spot, FlexStart, Calendar}
 		if siblings := family.Machines(); len(siblings) > 0 && siblings[0].IsTPU() {
 			m.AcceleratorType = siblings[0].AcceleratorType
 		}
-	case known:
-		m.Paths = family.paths()
-	default:
-		m.Paths = []Path{OnDemand, Spot}
 	}
 	return m
 }
@@ -69,18 +67,15 @@ func (m Machine) Attached() bool { return m.IsGPU() && m.MachineFamily == "n1" }
 // Accelerator returns what is known of the machine's accelerator. It is zero
 // for a CPU machine.
 func (m Machine) Accelerator() Accelerator {
-	if i := slices.IndexFunc(Accelerators(), func(a Accelerator) bool { return a.Type == m.AcceleratorType }); i >= 0 {
-		return Accelerators()[i]
-	}
-	return Accelerator{Type: m.AcceleratorType, Title: m.AcceleratorType}
+	unknown := Accelerator{Type: m.AcceleratorType, Title: m.AcceleratorType}
+	return lo.FindOrElse(Accelerators(), unknown, func(a Accelerator) bool { return a.Type == m.AcceleratorType })
 }
 
 // Family returns what is known of the machine's family.
 func (m Machine) Family() Family {
-	if family, ok := LookupFamily(m.MachineFamily); ok {
-		return family
-	}
-	return Family{Name: m.MachineFamily}
+	family, _ := LookupFamily(m.MachineFamily)
+	family.Name = m.MachineFamily
+	return family
 }
 
 // Unit is what the machine's capacity is counted in.

@@ -1,14 +1,14 @@
 package catalog
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/samber/lo"
+)
 
 // FamilyNames lists the names of the machine families.
 func FamilyNames() []string {
-	var names []string
-	for _, f := range Families() {
-		names = append(names, f.Name)
-	}
-	return names
+	return lo.Map(Families(), func(f Family, _ int) string { return f.Name })
 }
 
 // AcceleratorNames lists each accelerator's short name, then each one's type.
@@ -22,19 +22,12 @@ func AcceleratorNames() []string {
 
 // MachineNames lists the names of the machine types.
 func MachineNames() []string {
-	var names []string
-	for _, m := range Machines() {
-		names = append(names, m.MachineType)
-	}
-	return names
+	return lo.Map(Machines(), func(m Machine, _ int) string { return m.MachineType })
 }
 
 // Either writes choices as "a, b or c".
 func Either[T any](choices []T, text func(T) string) string {
-	words := make([]string, len(choices))
-	for i, choice := range choices {
-		words[i] = text(choice)
-	}
+	words := lo.Map(choices, func(choice T, _ int) string { return text(choice) })
 	if last := len(words) - 1; last > 0 {
 		return strings.Join(words[:last], ", ") + " or " + words[last]
 	}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/internal/input"
 )
 
@@ -173,13 +175,10 @@ func (r *resolver) candidates() []Machine {
 	if r.AcceleratorsPerNode == nil || *r.AcceleratorsPerNode < 1 {
 		return candidates
 	}
-	var counts []int
-	for _, m := range candidates {
-		if m.AcceleratorsPerNode == *r.AcceleratorsPerNode {
-			return []Machine{m}
-		}
-		counts = append(counts, m.AcceleratorsPerNode)
+	if m, ok := lo.Find(candidates, func(m Machine) bool { return m.AcceleratorsPerNode == *r.AcceleratorsPerNode }); ok {
+		return []Machine{m}
 	}
+	counts := lo.Map(candidates, func(m Machine, _ int) int { return m.AcceleratorsPerNode })
 	slices.Sort(counts)
 	r.faults.Add("shape.acceleratorsPerNode", "a node of this shape has %s, not %d", Either(counts, strconv.Itoa), *r.AcceleratorsPerNode)
 	return nil
@@ -190,10 +189,7 @@ func (r *resolver) candidates() []Machine {
 // have a number of accelerators that no usual one has.
 func (r *resolver) sizes(a Accelerator) []Machine {
 	sizes := a.Sizes()
-	needed := r.floor.Accelerators
-	if r.AcceleratorsPerNode != nil {
-		needed = *r.AcceleratorsPerNode
-	}
+	needed := lo.FromPtrOr(r.AcceleratorsPerNode, r.floor.Accelerators)
 	for _, m := range a.carriers() {
 		i := slices.IndexFunc(sizes, func(size Machine) bool { return size.AcceleratorsPerNode == m.AcceleratorsPerNode })
 		switch {

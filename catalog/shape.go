@@ -1,9 +1,12 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Shape is an amount of hardware: some nodes of one machine.
@@ -36,19 +39,13 @@ func (s Shape) NodesPerSlice() int {
 
 // Arithmetic shows how the size follows from the node count.
 func (s Shape) Arithmetic() string {
-	per := "node"
-	if s.IsTPU() {
-		per = "host"
-	}
+	per := lo.Ternary(s.IsTPU(), "host", "node")
 	return fmt.Sprintf("%s × %s per %s = %s", Count(s.Nodes, "nodes"), Count(s.UnitsPerNode(), s.Unit()), per, Count(s.Units(), s.Unit()))
 }
 
 // Title names the shape in prose: "32 H100 GPUs", "200 N2 vCPUs".
 func (s Shape) Title() string {
-	model := s.Accelerator().Title
-	if model == "" {
-		model = strings.ToUpper(s.MachineFamily)
-	}
+	model := cmp.Or(s.Accelerator().Title, strings.ToUpper(s.MachineFamily))
 	return Count(s.Units(), model+" "+s.Unit())
 }
 

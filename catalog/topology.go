@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // TPU is what a TPU model has beyond a GPU.
@@ -50,11 +52,7 @@ func Chips(topology string) int {
 	if len(lengths) < 2 || len(lengths) > 3 {
 		return 0
 	}
-	chips := 1
-	for _, length := range lengths {
-		chips *= length
-	}
-	return chips
+	return lo.Product(lengths)
 }
 
 func sides(topology string) []int {

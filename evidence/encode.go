@@ -5,9 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"sync"
 
 	"github.com/google/uuid"
+	"k8s.io/utils/lru"
 )
 
 // Encode returns the bytes that are stored and sealed: the record without its
@@ -18,7 +18,7 @@ func (r Record) Encode() ([]byte, error) {
 	}
 	data, err := json.Marshal(r.WithoutBodies())
 	if err == nil {
-		err = passed.validate(data, r.PlanID)
+		err = validateOnce(data, r.PlanID)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("record %s: %w", r.ID, err)
@@ -29,33 +29,19 @@ func (r Record) Encode() ([]byte, error) {
 // passed remembers the records that fit their schema. Reused evidence gives the
 // same record under another plan's id, which no schema can tell apart, and
 // checking it again would be over a quarter of such a plan's work.
-var passed = checked{digests: map[[sha256.Size]byte]bool{}}
+var passed = lru.New(4096)
 
-type checked struct {
-	mu      sync.Mutex
-	digests map[[sha256.Size]byte]bool
-}
-
-func (c *checked) validate(record []byte, planID string) error {
-	const most = 4096
+func validateOnce(record []byte, planID string) error {
 	if uuid.Validate(planID) != nil {
 		return Validate(record)
 	}
 	digest := sha256.Sum256(bytes.ReplaceAll(record, []byte(planID), []byte{0}))
-	c.mu.Lock()
-	known := c.digests[digest]
-	c.mu.Unlock()
-	if known {
+	if _, known := passed.Get(digest); known {
 		return nil
 	}
-	if err := Validate(record); err != nil {
-		return err
+	err := Validate(record)
+	if err == nil {
+		passed.Add(digest, true)
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if len(c.digests) == most {
-		clear(c.digests)
-	}
-	c.digests[digest] = true
-	return nil
+	return err
 }

@@ -1,8 +1,11 @@
 package evidence
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
+
+	"github.com/samber/lo"
 )
 
 // Observed is a record together with its analysis in typed form.
@@ -20,23 +23,13 @@ func Observe[A any](record Record, request any, found A) Observed[A] {
 // Describe sets the record's request and analysis. Both are the caller's own
 // types, with numbers already checked, so encoding them cannot fail.
 func (r *Record) Describe(request, analysis any) {
-	r.Request, r.Analysis = encode(request), encode(analysis)
-}
-
-func encode(value any) json.RawMessage {
-	data, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	return data
+	r.Request, r.Analysis = lo.Must(json.Marshal(request)), lo.Must(json.Marshal(analysis))
 }
 
 // Add appends the outcome of a call. The record keeps its first failure.
 func (r *Record) Add(exchanges []Exchange, failure *Failure) {
 	r.Exchanges = append(r.Exchanges, exchanges...)
-	if r.Failure == nil {
-		r.Failure = failure
-	}
+	r.Failure = cmp.Or(r.Failure, failure)
 }
 
 // Stamp fills the fields that follow from the others and from the run that
@@ -51,9 +44,7 @@ func (r *Record) Stamp(id string, origin Origin, now time.Time) {
 			r.ObservedAt = exchange.ObservedAt
 		}
 	}
-	if r.ObservedAt.IsZero() {
-		r.ObservedAt = now
-	}
+	r.ObservedAt = cmp.Or(r.ObservedAt, now)
 	if r.Exchanges == nil {
 		r.Exchanges = []Exchange{}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
 	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
@@ -42,10 +43,7 @@ var schemas = sync.OnceValue(func() map[Type]schema {
 
 func compose(name Type) []byte {
 	read := func(file string) (object map[string]any) {
-		data, _ := schemaFiles.ReadFile("schemas/" + file + ".json")
-		if err := json.Unmarshal(data, &object); err != nil {
-			panic(fmt.Sprintf("schema %s: %v", file, err))
-		}
+		lo.Must0(json.Unmarshal(lo.Must(schemaFiles.ReadFile("schemas/"+file+".json")), &object), file)
 		return object
 	}
 	whole, own := read("record"), read(string(name))

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 )
 
@@ -95,17 +97,6 @@ func (p *Plan) Set(pairID string) (Set, []Artifact, bool) {
 	if pairID == "" && p.Recommendation != nil {
 		pairID = p.Recommendation.PairID
 	}
-	for _, set := range p.Sets {
-		if set.PairID != pairID {
-			continue
-		}
-		var artifacts []Artifact
-		for _, artifact := range p.Artifacts {
-			if artifact.PairID == pairID {
-				artifacts = append(artifacts, artifact)
-			}
-		}
-		return set, artifacts, true
-	}
-	return Set{}, nil, false
+	set, ok := lo.Find(p.Sets, func(set Set) bool { return set.PairID == pairID })
+	return set, lo.Filter(p.Artifacts, func(a Artifact, _ int) bool { return a.PairID == pairID }), ok
 }

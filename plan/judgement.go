@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 )
@@ -112,10 +114,7 @@ func Judge(verdict Verdict, code ReasonCode, format string, args ...any) Judgeme
 // Deciding returns the reason that gave the verdict. It is the only code that
 // knows where in Reasons that one stands.
 func (j Judgement) Deciding() Reason {
-	if len(j.Reasons) == 0 {
-		return Reason{}
-	}
-	return j.Reasons[0]
+	return lo.FirstOrEmpty(j.Reasons)
 }
 
 // Has reports whether any reason has the code.
@@ -125,11 +124,7 @@ func (j Judgement) Has(code ReasonCode) bool {
 
 // Explain joins the messages of all the reasons.
 func (j Judgement) Explain() string {
-	messages := make([]string, len(j.Reasons))
-	for i, reason := range j.Reasons {
-		messages[i] = reason.Message
-	}
-	return strings.Join(messages, " ")
+	return strings.Join(lo.Map(j.Reasons, func(r Reason, _ int) string { return r.Message }), " ")
 }
 
 // Judgement returns the judgement of any of the five paths. It reports false

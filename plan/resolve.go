@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/workload"
@@ -80,14 +82,11 @@ func ProjectID(text string) (string, bool) {
 
 // Projects lists every project that the request would read, its own first.
 func (r Request) Projects(defaults Defaults) []string {
-	var projects []string
-	seen := map[string]bool{}
-	for _, text := range append([]string{cmp.Or(r.Project, defaults.Project)}, r.ReservationProjects...) {
-		if id, _ := ProjectID(text); !seen[id] {
-			projects, seen[id] = append(projects, id), true
-		}
-	}
-	return projects
+	given := append([]string{cmp.Or(r.Project, defaults.Project)}, r.ReservationProjects...)
+	return lo.Uniq(lo.Map(given, func(text string, _ int) string {
+		id, _ := ProjectID(text)
+		return id
+	}))
 }
 
 func (r *resolver) projects() {
@@ -176,10 +175,7 @@ func (r *resolver) paths() {
 		return
 	}
 	squash := strings.NewReplacer("_", "", "-", "", " ", "")
-	var names []string
-	for _, path := range catalog.Paths {
-		names = append(names, string(path))
-	}
+	names := lo.Map(catalog.Paths, func(path catalog.Path, _ int) string { return string(path) })
 	for i, text := range r.request.AllowedPaths {
 		nearest := input.Nearest(string(text), names)
 		if !strings.EqualFold(squash.Replace(string(text)), squash.Replace(nearest)) {
@@ -201,7 +197,7 @@ func (r *resolver) volumes() {
 			r.faults.Add(path, "%s", input.Unknown("disk type", text, catalog.DiskTypes))
 		case disks != nil && !r.Shape.Attaches(disk):
 			r.faults.Add(path, "%s cannot attach %s; it takes %s", r.Shape.MachineType, disk,
-				strings.Join(slices.DeleteFunc(slices.Clone(disks), func(d string) bool { return !r.Shape.Attaches(d) }), ", "))
+				strings.Join(lo.Filter(disks, func(d string, _ int) bool { return r.Shape.Attaches(d) }), ", "))
 		case !slices.Contains(r.Volumes, disk):
 			r.Volumes = append(r.Volumes, disk)
 		}

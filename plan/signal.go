@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/times"
 )
@@ -107,7 +109,7 @@ func CompareZones(a, b Zone) int {
 		}
 		return EndlessWait - 1
 	}
-	score := func(z Zone) float64 { return *cmp.Or(z.Obtainability, new(-1.0)) }
+	score := func(z Zone) float64 { return lo.FromPtrOr(z.Obtainability, -1) }
 	return cmp.Or(
 		cmp.Compare(slices.Index(order, a.Status), slices.Index(order, b.Status)),
 		cmp.Compare(wait(a), wait(b)),

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/kube/workload"
 )
@@ -65,13 +67,8 @@ func (s *Spec) Allows(path catalog.Path) bool {
 // Suits reports whether a node of the machine holds the largest pod and can
 // attach every volume.
 func (s *Spec) Suits(m catalog.Machine) bool {
-	return s.Floor.Holds(m) && !slices.ContainsFunc(s.Volumes, func(disk string) bool { return !m.Attaches(disk) })
+	return s.Floor.Holds(m) && lo.EveryBy(s.Volumes, m.Attaches)
 }
 
 // Later returns the later of two times.
-func Later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
+func Later(a, b time.Time) time.Time { return lo.Latest(a, b) }

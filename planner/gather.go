@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/advice"
 	"example.com/obtain/advice/price"
 	"example.com/obtain/catalog"
@@ -95,10 +97,7 @@ func (g *gatherer) startSurvey(ctx context.Context, q snapshot.SurveyQuery) {
 	survey := &snapshot.Survey{
 		Limits: map[catalog.Pool]*snapshot.Fact[snapshot.Limits]{}, Usage: map[string]*snapshot.Fact[snapshot.Usage]{}, Regions: map[string]snapshot.Region{},
 	}
-	var regions []string
-	for _, region := range q.Regions {
-		regions = append(regions, region.Name)
-	}
+	regions := lo.Map(q.Regions, func(region snapshot.RegionQuery, _ int) string { return region.Name })
 	for _, pool := range q.Pools {
 		if survey.Limits[pool] == nil {
 			survey.Limits[pool] = start(g, func() evidence.Observed[snapshot.Limits] {
@@ -157,10 +156,7 @@ func (g *gatherer) readPrices(ctx context.Context, project string, machine catal
 
 // finish returns the records, complete and in order, followed by some more.
 func (g *gatherer) finish(planID string, analyses []decide.Analysis, more ...evidence.Record) []evidence.Record {
-	byRecord := map[string]decide.Analysis{}
-	for _, analysis := range analyses {
-		byRecord[analysis.RecordID] = analysis
-	}
+	byRecord := lo.KeyBy(analyses, func(a decide.Analysis) string { return a.RecordID })
 	var records []evidence.Record
 	for _, record := range g.records {
 		if analysis, ok := byRecord[record.ID]; ok {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/advice"
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
@@ -58,13 +60,7 @@ func CheckProbe(kind ProbeKind, in Input) input.Faults {
 	if kind == ReservationsProbe && !namesShape(request) {
 		return slices.DeleteFunc(faults, func(f input.Fault) bool { return f.Path == "shape" })
 	}
-	locations := slices.Clone(request.Locations)
-	if len(locations) == 0 {
-		locations = slices.Clone(in.Defaults.Locations)
-	}
-	for i, text := range locations {
-		locations[i] = plan.Location(text)
-	}
+	locations := lo.Map(lo.CoalesceSliceOrEmpty(request.Locations, in.Defaults.Locations), func(text string, _ int) string { return plan.Location(text) })
 	if kind != ReservationsProbe && len(catalog.RegionsOf(locations)) != 1 {
 		faults.Add("locations", "a probe reads one region: give that region, or some of its zones")
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/workload"
@@ -36,16 +38,12 @@ func resolveOffline(in Input) (spec *plan.Spec, newer []string, faults input.Fau
 	if name, ok := want.Uncatalogued(); ok {
 		newer, open = []string{name}, []string{"shape.machineType"}
 	}
-	locations := in.Request.Locations
-	if len(locations) == 0 {
-		locations = in.Defaults.Locations
-	}
-	for i, text := range locations {
+	for i, text := range lo.CoalesceSliceOrEmpty(in.Request.Locations, in.Defaults.Locations) {
 		if name := plan.Location(text); catalog.IsZone(name) || catalog.IsRegion(name) {
 			open = append(open, fmt.Sprintf("locations[%d]", i))
 		}
 	}
-	if slices.ContainsFunc(faults, func(f input.Fault) bool { return !slices.Contains(open, f.Path) }) {
+	if !lo.EveryBy(faults, func(f input.Fault) bool { return slices.Contains(open, f.Path) }) {
 		return nil, nil, faults
 	}
 	return nil, newer, nil

@@ -5,6 +5,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+
+	"github.com/samber/lo"
 )
 
 // Version names the rules: plans of one version replay to the same bytes. Raise
@@ -22,10 +24,7 @@ var Build = sync.OnceValue(func() string {
 	if revision != "" || !ok {
 		return revision
 	}
-	settings := map[string]string{}
-	for _, setting := range info.Settings {
-		settings[setting.Key] = setting.Value
-	}
+	settings := lo.SliceToMap(info.Settings, func(s debug.BuildSetting) (string, string) { return s.Key, s.Value })
 	if settings["vcs.modified"] == "true" {
 		return settings["vcs.revision"] + "+dirty"
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/input"
@@ -29,12 +31,9 @@ func Weigh(ctx context.Context, sources Sources, in Input, shapes []catalog.Shap
 	if faults := Check(in); len(faults) > 0 {
 		return nil, nil, faults
 	}
-	listing := snapshot.ListQuery{Project: in.Request.Projects(in.Defaults)[0]}
-	for _, shape := range shapes {
-		listing.MachineTypes = append(listing.MachineTypes, shape.MachineType)
-	}
+	machineTypes := lo.Map(shapes, func(shape catalog.Shape, _ int) string { return shape.MachineType })
 	g := newGatherer(sources, in)
-	g.list(ctx, listing)
+	g.list(ctx, snapshot.ListQuery{Project: in.Request.Projects(in.Defaults)[0], MachineTypes: machineTypes})
 	spec, faults := plan.Resolve(in.Request, in.Defaults, in.Now, plan.Known{Zones: slices.Concat(catalog.Zones(), g.snap.Zones.Found.Zones)})
 	if len(faults) > 0 {
 		return nil, nil, faults

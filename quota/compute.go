@@ -23,11 +23,7 @@ func Region(ctx context.Context, google *gcp.Session, project, region string) ev
 		"gcloud", "compute", "regions", "describe", region, "--project="+project, "--format=json(quotas)")}
 	observed := evidence.Observed[map[string]snapshot.QuotaRow]{Record: call.Record(evidence.Quota)}
 	observed.Region = region
-	observed.Add(gcp.Read(ctx, google, call, &observed.Found, func(ctx context.Context, c gcp.Client) error {
-		client, err := compute.NewRegionsRESTClient(ctx, c.Options...)
-		if err != nil {
-			return err
-		}
+	observed.Add(gcp.Read(ctx, google, call, &observed.Found, gcp.Using(compute.NewRegionsRESTClient, func(ctx context.Context, _ gcp.Client, client *compute.RegionsClient) error {
 		reply, err := client.Get(ctx, &computepb.GetRegionRequest{Project: project, Region: region})
 		switch {
 		case err != nil:
@@ -39,7 +35,7 @@ func Region(ctx context.Context, google *gcp.Session, project, region string) ev
 		}
 		observed.Found, err = rows(call.Method, reply.GetQuotas(), "")
 		return err
-	}))
+	})))
 	return observed
 }
 
@@ -50,11 +46,7 @@ func Project(ctx context.Context, google *gcp.Session, project string) evidence.
 		"gcloud", "compute", "project-info", "describe", "--project="+project, "--format=json(quotas)")}
 	var caps snapshot.Caps
 	record := call.Record(evidence.QuotaLimits)
-	record.Add(gcp.Read(ctx, google, call, &caps, func(ctx context.Context, c gcp.Client) error {
-		client, err := compute.NewProjectsRESTClient(ctx, c.Options...)
-		if err != nil {
-			return err
-		}
+	record.Add(gcp.Read(ctx, google, call, &caps, gcp.Using(compute.NewProjectsRESTClient, func(ctx context.Context, _ gcp.Client, client *compute.ProjectsClient) error {
 		reply, err := client.Get(ctx, &computepb.GetProjectRequest{Project: project})
 		if err != nil {
 			return err
@@ -64,7 +56,7 @@ func Project(ctx context.Context, google *gcp.Session, project string) evidence.
 		}
 		caps.Rows, err = rows(call.Method, reply.GetQuotas(), "_ALL_REGIONS")
 		return err
-	}))
+	})))
 	return evidence.Observe(record, struct{}{}, caps)
 }
 

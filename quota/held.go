@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cloud.google.com/go/compute/apiv1/computepb"
+	"github.com/samber/lo"
 
 	"example.com/obtain/internal/gcp"
 	"example.com/obtain/plan"
@@ -147,15 +148,12 @@ func (r *reservation) setVMs(vm *computepb.AllocationSpecificSKUAllocationReserv
 }
 
 func (r *reservation) setChips(aggregate *computepb.AllocationAggregateReservation) {
-	sum := func(resources []*computepb.AllocationAggregateReservationReservedResourceInfo) (chips int64) {
-		for _, resource := range resources {
-			chips += int64(max(resource.GetAccelerator().GetAcceleratorCount(), 0))
-		}
-		return chips
+	chips := func(r *computepb.AllocationAggregateReservationReservedResourceInfo) int64 {
+		return int64(max(r.GetAccelerator().GetAcceleratorCount(), 0))
 	}
-	total := sum(aggregate.GetReservedResources())
+	total := lo.SumBy(aggregate.GetReservedResources(), chips)
 	r.Hardware, r.WorkloadType, r.Unit = tpuModel(aggregate.GetVmFamily()), aggregate.GetWorkloadType(), "chips"
-	r.Total, r.Free = count(total), count(total-sum(aggregate.GetInUseResources()))
+	r.Total, r.Free = count(total), count(total-lo.SumBy(aggregate.GetInUseResources(), chips))
 }
 
 func count(n int64) int { return int(min(max(n, 0), 1<<30)) }

@@ -22,11 +22,7 @@ func ReadLimits(ctx context.Context, google *gcp.Session, project string, pool c
 		"gcloud", "beta", "quotas", "info", "describe", pool.ID, "--service="+catalog.QuotaService, "--project="+project)}
 	var found snapshot.Limits
 	record := call.Record(evidence.QuotaLimits)
-	record.Add(google.Do(ctx, call, func(ctx context.Context, c gcp.Client) error {
-		client, err := cloudquotas.NewRESTClient(ctx, c.Options...)
-		if err != nil {
-			return err
-		}
+	record.Add(google.Do(ctx, call, gcp.Using(cloudquotas.NewRESTClient, func(ctx context.Context, _ gcp.Client, client *cloudquotas.Client) error {
 		name := "projects/" + project + "/locations/global/services/" + catalog.QuotaService + "/quotaInfos/" + pool.ID
 		info, err := client.GetQuotaInfo(ctx, &cloudquotaspb.GetQuotaInfoRequest{Name: name})
 		if err != nil {
@@ -46,7 +42,7 @@ func ReadLimits(ctx context.Context, google *gcp.Session, project string, pool c
 		}
 		found = snapshot.Limits{Metric: info.GetMetric(), ByRegion: limits}
 		return nil
-	}))
+	})))
 	request := map[string]any{"quotaId": pool.ID, "regions": regions}
 	if pool.Family != "" {
 		request["family"] = pool.Family

@@ -57,11 +57,7 @@ func Reservations(ctx context.Context, google *gcp.Session, owner, user string) 
 
 func listPresent(ctx context.Context, google *gcp.Session, project string, into *[]*computepb.Reservation) ([]evidence.Exchange, *evidence.Failure) {
 	call := gcp.Call{Method: gcp.ListReservations, Project: project, Command: shell.Command("gcloud", "compute", "reservations", "list", "--project="+project, "--format=json")}
-	return gcp.Read(ctx, google, call, into, func(ctx context.Context, c gcp.Client) error {
-		client, err := compute.NewReservationsRESTClient(ctx, c.Options...)
-		if err != nil {
-			return err
-		}
+	return gcp.Read(ctx, google, call, into, gcp.Using(compute.NewReservationsRESTClient, func(ctx context.Context, c gcp.Client, client *compute.ReservationsClient) error {
 		list := client.AggregatedList(ctx, &computepb.AggregatedListReservationsRequest{Project: project, IncludeAllScopes: new(true), MaxResults: new(gcp.PageSize)})
 		return gcp.Scopes(c, list.All(), func(scope compute.ReservationsScopedListPair) (string, *computepb.Warning) {
 			for _, r := range scope.Value.GetReservations() {
@@ -70,16 +66,12 @@ func listPresent(ctx context.Context, google *gcp.Session, project string, into 
 			}
 			return scope.Key, scope.Value.GetWarning()
 		})
-	})
+	}))
 }
 
 func listFuture(ctx context.Context, google *gcp.Session, project string, into *[]*computepb.FutureReservation) ([]evidence.Exchange, *evidence.Failure) {
 	call := gcp.Call{Method: gcp.ListFutureReservations, Project: project, Command: shell.Command("gcloud", "compute", "future-reservations", "list", "--project="+project, "--format=json")}
-	return gcp.Read(ctx, google, call, into, func(ctx context.Context, c gcp.Client) error {
-		client, err := compute.NewFutureReservationsRESTClient(ctx, c.Options...)
-		if err != nil {
-			return err
-		}
+	return gcp.Read(ctx, google, call, into, gcp.Using(compute.NewFutureReservationsRESTClient, func(ctx context.Context, c gcp.Client, client *compute.FutureReservationsClient) error {
 		list := client.AggregatedList(ctx, &computepb.AggregatedListFutureReservationsRequest{Project: project, IncludeAllScopes: new(true), MaxResults: new(gcp.PageSize)})
 		return gcp.Scopes(c, list.All(), func(scope compute.FutureReservationsScopedListPair) (string, *computepb.Warning) {
 			for _, r := range scope.Value.GetFutureReservations() {
@@ -88,7 +80,7 @@ func listFuture(ctx context.Context, google *gcp.Session, project string, into *
 			}
 			return scope.Key, scope.Value.GetWarning()
 		})
-	})
+	}))
 }
 
 // Try makes one of the three calls of Reservations by itself.
@@ -107,11 +99,7 @@ func Try(ctx context.Context, google *gcp.Session, project string, method gcp.Me
 // projectNumber reads the number by which shares name a project.
 func projectNumber(ctx context.Context, google *gcp.Session, project string, into *string) ([]evidence.Exchange, *evidence.Failure) {
 	call := gcp.Call{Method: gcp.GetProjectNumber, Project: project, Fields: "name", Command: shell.Command("gcloud", "projects", "describe", project, "--format=value(projectNumber)")}
-	return gcp.Read(ctx, google, call, into, func(ctx context.Context, c gcp.Client) error {
-		service, err := resourcemanager.NewService(ctx, c.Options...)
-		if err != nil {
-			return err
-		}
+	return gcp.Read(ctx, google, call, into, gcp.Using(resourcemanager.NewService, func(_ context.Context, _ gcp.Client, service *resourcemanager.Service) error {
 		reply, err := service.Projects.Get("projects/" + project).Do()
 		if err != nil {
 			return err
@@ -122,15 +110,11 @@ func projectNumber(ctx context.Context, google *gcp.Session, project string, int
 		}
 		*into = number
 		return nil
-	})
+	}))
 }
 
 // tpuModel finds the catalog's name for the TPUs of a reservation.
 func tpuModel(vmFamily string) string {
-	for _, a := range catalog.Accelerators() {
-		if vmFamily != "" && a.TPU.VMFamily == vmFamily {
-			return a.Type
-		}
-	}
-	return vmFamily
+	a, _ := catalog.LookupTPU(vmFamily)
+	return cmp.Or(a.Type, vmFamily)
 }

@@ -32,11 +32,7 @@ func ReadUsage(ctx context.Context, google *gcp.Session, project string, pool ca
 
 	found := snapshot.Usage{Series: []snapshot.Series{}}
 	record := call.Record(evidence.QuotaUsage)
-	record.Add(google.Do(ctx, call, func(ctx context.Context, c gcp.Client) error {
-		service, err := monitoring.NewService(ctx, c.Options...)
-		if err != nil {
-			return err
-		}
+	record.Add(google.Do(ctx, call, gcp.Using(monitoring.NewService, func(ctx context.Context, _ gcp.Client, service *monitoring.Service) error {
 		// Aligned over the whole interval, each series comes as its latest point.
 		list := service.Projects.TimeSeries.List("projects/" + project).Filter(filter).
 			IntervalStartTime(times.Format(start)).IntervalEndTime(times.Format(end)).
@@ -56,7 +52,7 @@ func ReadUsage(ctx context.Context, google *gcp.Session, project string, pool ca
 			}
 			return nil
 		})
-	}))
+	})))
 	return evidence.Observe(record, map[string]any{"metricType": metric, "regions": regions}, found)
 }
 

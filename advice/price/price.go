@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
 )
@@ -58,21 +60,19 @@ func Hourly(rows []Row, m catalog.Machine, region string, path catalog.Path) (pl
 
 // only returns the one row that prices a part.
 func only(rows []Row, p part, region string, path catalog.Path) (Row, error) {
-	var match Row
-	var ids []string
-	for _, row := range rows {
+	matches := lo.Filter(rows, func(row Row, _ int) bool {
 		if row.Region != region {
-			continue
+			return false
 		}
-		if d := describe(row.Description); d.item == p.item && d.path == path {
-			match, ids = row, append(ids, row.SKUID)
-		}
-	}
-	switch len(ids) {
+		d := describe(row.Description)
+		return d.item == p.item && d.path == path
+	})
+	switch len(matches) {
 	case 0:
 		return Row{}, fmt.Errorf("no %s SKU in %s matches %s", path.Title(), region, p.title)
 	case 1:
-		return match, nil
+		return matches[0], nil
 	}
+	ids := lo.Map(matches, func(row Row, _ int) string { return row.SKUID })
 	return Row{}, fmt.Errorf("%d %s SKUs in %s match %s: %s", len(ids), path.Title(), region, p.title, strings.Join(ids, ", "))
 }

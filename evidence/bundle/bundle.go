@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"unicode/utf8"
 
+	"github.com/samber/lo"
 	"golang.org/x/mod/sumdb/tlog"
 )
 
@@ -39,10 +40,7 @@ type Entry struct {
 
 // NewEntry returns the entry of a leaf.
 func NewEntry(index int64, data []byte, proof tlog.RecordProof) Entry {
-	hashes := make([]string, len(proof))
-	for i, hash := range proof {
-		hashes[i] = hash.String()
-	}
+	hashes := lo.Map(proof, func(hash tlog.Hash, _ int) string { return hash.String() })
 	return Entry{Index: &index, Data: string(data), Proof: hashes}
 }
 

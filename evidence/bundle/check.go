@@ -55,20 +55,11 @@ func (b *Bundle) Check(keys ledger.Keys, plannerVersion string) (*Contents, erro
 	case err != nil:
 		return nil, BadCheckpoint.Errorf("%v", err)
 	}
-	if err := b.checkSeal(c); err != nil {
-		return nil, err
-	}
-	if err := b.checkRecordSet(c); err != nil {
-		return nil, err
-	}
-	if err := b.readRecords(c, c.Seal.PlannerVersion != plannerVersion); err != nil {
-		return nil, err
-	}
-	if err := b.checkCitations(c); err != nil {
-		return nil, err
-	}
-	if err := b.fillBodies(c); err != nil {
-		return nil, err
+	readRecords := func(c *Contents) error { return b.readRecords(c, c.Seal.PlannerVersion != plannerVersion) }
+	for _, check := range []func(*Contents) error{b.checkSeal, b.checkRecordSet, readRecords, b.checkCitations, b.fillBodies} {
+		if err := check(c); err != nil {
+			return nil, err
+		}
 	}
 	return c, nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/samber/lo"
 	"golang.org/x/mod/sumdb/note"
 	"golang.org/x/mod/sumdb/tlog"
 )
@@ -39,10 +40,7 @@ func (k Key) Sign(log string, tree *Tree) ([]byte, error) {
 
 // Open checks that one of the keys signed a checkpoint, and reads it.
 func (ks Keys) Open(signed []byte) (Checkpoint, error) {
-	verifiers := make([]note.Verifier, len(ks))
-	for i, k := range ks {
-		verifiers[i] = k.verifier
-	}
+	verifiers := lo.Map(ks, func(k Key, _ int) note.Verifier { return k.verifier })
 	n, err := note.Open(signed, note.VerifierList(verifiers...))
 	if unknown, ok := errors.AsType[*note.UnverifiedNoteError](err); ok {
 		sig := unknown.Note.UnverifiedSigs[0]

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"golang.org/x/mod/sumdb/note"
 
 	"example.com/obtain/internal/textfile"
@@ -98,12 +99,8 @@ func ParseKeys(data []byte) (Keys, error) {
 }
 
 func lines(data []byte) []string {
-	text := textfile.UTF8(data)
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace(line)
-	}
-	return lines
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(textfile.UTF8(data)))
+	return lo.Map(strings.Split(text, "\n"), func(line string, _ int) string { return strings.TrimSpace(line) })
 }
 
 // Public lists the public keys, one a line: the file that a reviewer needs.
@@ -117,12 +114,7 @@ func (ks Keys) Public() []byte {
 
 // Signer returns the key with an id, if its private half is there.
 func (ks Keys) Signer(id string) (Key, bool) {
-	for _, k := range ks {
-		if k.signer != nil && k.ID() == id {
-			return k, true
-		}
-	}
-	return Key{}, false
+	return lo.Find(ks, func(k Key) bool { return k.signer != nil && k.ID() == id })
 }
 
 // Newest returns the last key, if its private half is there.

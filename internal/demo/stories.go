@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/simulator"
@@ -56,10 +58,7 @@ func history() []step {
 	}
 	var steps []step
 	for day := range len(stock["us-central1-a"]) {
-		levels := map[string]int{}
-		for zone, digits := range stock {
-			levels[zone] = int(digits[day] - '0')
-		}
+		levels := lo.MapValues(stock, func(digits, _ string) int { return int(digits[day] - '0') })
 		s := step{ago: time.Duration(14-day) * times.Day, order: app.Submission{Request: finetune("us-central1")}, offers: h100(levels)}
 		if day == 4 {
 			s.faults = []simulator.Fault{{Kind: simulator.Garbage, Zone: "us-central1-c"}}
@@ -74,15 +73,13 @@ func history() []step {
 
 // h100 stocks some zones, each at a level from 0 to 4.
 func h100(levels map[string]int) []simulator.Offer {
-	var offers []simulator.Offer
-	for zone, level := range levels {
+	return lo.MapToSlice(levels, func(zone string, level int) simulator.Offer {
 		score := []float64{0.9, 0.9, 0.5, 0.5, 0.1}[level]
-		offers = append(offers, simulator.Offer{
+		return simulator.Offer{
 			Hardware: "h100", Locations: []string{zone},
 			Spot:    simulator.Supply{Score: score},
 			Flex:    simulator.Supply{Score: score, Wait: []simulator.Duration{1, 4, 9, 20, 48}[level] * simulator.Hour},
 			Windows: []simulator.Window{{Start: []simulator.Duration{4, 5, 7, 10, 28}[level] * simulator.Day}},
-		})
-	}
-	return offers
+		}
+	})
 }

@@ -59,15 +59,28 @@ func (c Client) Reply() ([]byte, bool) {
 	return c.tap.exchanges[len(c.tap.exchanges)-1].ResponseBody.Bytes, true
 }
 
-// Do runs ask, which makes the call with a client library and reads the reply.
-// It returns the exchanges, and why they gave no usable answer. The libraries
-// see no failed reply, so their own retries never start.
-func (s *Session) Do(ctx context.Context, call Call, ask func(context.Context, Client) error) ([]evidence.Exchange, *evidence.Failure) {
+// Ask makes a call with a client library, and reads the reply.
+type Ask = func(context.Context, Client) error
+
+// Using returns an Ask that first opens a library's client.
+func Using[L any](open func(context.Context, ...option.ClientOption) (L, error), ask func(context.Context, Client, L) error) Ask {
+	return func(ctx context.Context, c Client) error {
+		library, err := open(ctx, c.Options...)
+		if err != nil {
+			return err
+		}
+		return ask(ctx, c, library)
+	}
+}
+
+// Do runs ask. It returns the exchanges, and why they gave no usable answer. The
+// libraries see no failed reply, so their own retries never start.
+func (s *Session) Do(ctx context.Context, call Call, ask Ask) ([]evidence.Exchange, *evidence.Failure) {
 	return s.do(ctx, call, ask, func(evidence.Exchange) bool { return false })
 }
 
 // do is Do, but skips decoding when known already has the first reply decoded.
-func (s *Session) do(ctx context.Context, call Call, ask func(context.Context, Client) error, known func(evidence.Exchange) bool) ([]evidence.Exchange, *evidence.Failure) {
+func (s *Session) do(ctx context.Context, call Call, ask Ask, known func(evidence.Exchange) bool) ([]evidence.Exchange, *evidence.Failure) {
 	// Each call has a client of its own, because the libraries' list iterators
 	// drop the context, which could otherwise carry the call's description.
 	t := &tap{ask: func(q *question) evidence.Exchange { return s.exchange(ctx, q) }, known: known, call: call, now: s.now}
@@ -79,8 +92,8 @@ func (s *Session) do(ctx context.Context, call Call, ask func(context.Context, C
 	for _, exchange := range t.exchanges {
 		s.replies.spoil(exchange.Question)
 	}
-	var failure *evidence.Failure
-	if !errors.As(err, &failure) {
+	failure, ok := errors.AsType[*evidence.Failure](err)
+	if !ok {
 		// A library's own words differ between builds, and would not replay.
 		failure = call.Method.Unreadable("it is not of the documented form")
 	}

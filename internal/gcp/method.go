@@ -15,6 +15,9 @@ type Method struct {
 
 const (
 	compute      = "compute.googleapis.com"
+	quotas       = "cloudquotas.googleapis.com"
+	monitoring   = "monitoring.googleapis.com"
+	projects     = "cloudresourcemanager.googleapis.com"
 	computeV1    = "https://compute.googleapis.com"
 	computeBeta  = "https://compute.googleapis.com/compute/beta/"
 	computeAlpha = "https://compute.googleapis.com/compute/alpha/"
@@ -33,18 +36,9 @@ var (
 	CapacityHistory        = Method{"compute.beta.AdviceService.CapacityHistory", "compute.advice.capacityHistory", compute, computeBeta, false}
 	CalendarMode           = Method{"compute.beta.AdviceService.CalendarMode", "compute.advice.calendarMode", compute, computeBeta, false}
 
-	GetQuotaInfo = Method{
-		Name: "cloudquotas.v1.CloudQuotas.GetQuotaInfo", Permission: "cloudquotas.quotas.get",
-		Service: "cloudquotas.googleapis.com", Endpoint: "https://cloudquotas.googleapis.com",
-	}
-	ListTimeSeries = Method{
-		Name: "monitoring.v3.TimeSeries.List", Permission: "monitoring.timeSeries.list",
-		Service: "monitoring.googleapis.com", Endpoint: "https://monitoring.googleapis.com/",
-	}
-	GetProjectNumber = Method{
-		Name: "cloudresourcemanager.v3.Projects.Get", Permission: "resourcemanager.projects.get",
-		Service: "cloudresourcemanager.googleapis.com", Endpoint: "https://cloudresourcemanager.googleapis.com/", Slow: true,
-	}
+	GetQuotaInfo     = Method{"cloudquotas.v1.CloudQuotas.GetQuotaInfo", "cloudquotas.quotas.get", quotas, "https://" + quotas, false}
+	ListTimeSeries   = Method{"monitoring.v3.TimeSeries.List", "monitoring.timeSeries.list", monitoring, "https://" + monitoring + "/", false}
+	GetProjectNumber = Method{"cloudresourcemanager.v3.Projects.Get", "resourcemanager.projects.get", projects, "https://" + projects + "/", true}
 	// ListSKUs is public, and needs no permission.
 	ListSKUs = Method{Name: "cloudbilling.v1.Skus.List", Service: "cloudbilling.googleapis.com"}
 )

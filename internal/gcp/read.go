@@ -15,7 +15,7 @@ type reading struct {
 // Read is Do with a cache of decoded replies, since decoding listings is otherwise
 // a third of a plan's work. Ask may only set *into, from the request and its
 // reply. Plans share that value, so they must not change what it points to.
-func Read[T any](ctx context.Context, s *Session, call Call, into *T, ask func(context.Context, Client) error) ([]evidence.Exchange, *evidence.Failure) {
+func Read[T any](ctx context.Context, s *Session, call Call, into *T, ask Ask) ([]evidence.Exchange, *evidence.Failure) {
 	exchanges, failure := s.do(ctx, call, ask, func(first evidence.Exchange) bool {
 		value, ok := s.replies.reading(first).(T)
 		if ok {

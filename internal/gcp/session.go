@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/evidence"
 )
 
@@ -148,10 +150,7 @@ func (l *live) recall(project, key string) (evidence.Exchange, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.recalled[project] == nil {
-		l.recalled[project] = map[string]evidence.Exchange{}
-		for _, exchange := range l.Recall(project) {
-			l.recalled[project][exchange.Question] = exchange
-		}
+		l.recalled[project] = lo.KeyBy(l.Recall(project), func(e evidence.Exchange) string { return e.Question })
 	}
 	exchange, ok := l.recalled[project][key]
 	return exchange, ok

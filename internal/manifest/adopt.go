@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/obtain/internal/input"
@@ -62,10 +63,7 @@ func (b *builder) adopt(w *workload.Workload) {
 func list(words []string) string {
 	const most, longest = 12, 120
 	words = slices.Compact(slices.Sorted(slices.Values(words)))
-	var quoted []string
-	for _, word := range words[:min(len(words), most)] {
-		quoted = append(quoted, strconv.Quote(word[:min(len(word), longest)]))
-	}
+	quoted := lo.Map(lo.Slice(words, 0, most), func(word string, _ int) string { return strconv.Quote(word[:min(len(word), longest)]) })
 	if len(words) > most {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(words)-most))
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/workload"
@@ -45,11 +47,7 @@ func Design(o SetRequest, tiers []plan.Tier, zones []string, held []plan.Held) B
 }
 
 func zonesOf(held []plan.Held, region string) []string {
-	zones := make([]string, len(held))
-	for i, h := range held {
-		zones[i] = h.Zone
-	}
-	return catalog.ZonesIn(region, zones)
+	return catalog.ZonesIn(region, lo.Map(held, func(h plan.Held, _ int) string { return h.Zone }))
 }
 
 // tierRule names a family wherever that cannot change what kind of node it is,
@@ -76,12 +74,7 @@ func (b *builder) tierRule(tier plan.Tier, zones []string, room int) computeclas
 
 // autoProvisioning writes the tiers' families as a pod's node affinity.
 func autoProvisioning(tiers []plan.Tier, zones []string) fields {
-	var families []string
-	for _, tier := range tiers {
-		if family := tier.Shape.MachineFamily; family != "" && !slices.Contains(families, family) {
-			families = append(families, family)
-		}
-	}
+	families := lo.Uniq(lo.Map(tiers, func(tier plan.Tier, _ int) string { return tier.Shape.MachineFamily }))
 	return fields{"kind": "NodeAutoProvisioningSpec", "spec": fields{
 		"nodeAffinity": fields{"requiredDuringSchedulingIgnoredDuringExecution": fields{"nodeSelectorTerms": []fields{
 			{"matchExpressions": []fields{{"key": workload.FamilyLabel, "operator": "In", "values": families}}},

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v2"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
@@ -32,7 +33,7 @@ func Files(p *plan.Plan, pairID string) []File {
 	for _, artifact := range artifacts {
 		if !artifact.Type.IsKubernetes() {
 			var text bytes.Buffer
-			mustBeJSON(json.Indent(&text, artifact.Manifest, "", "  "))
+			lo.Must0(json.Indent(&text, artifact.Manifest, "", "  "))
 			files = append(files, File{fileName(p.Name, set, artifact.Type), append(text.Bytes(), '\n')})
 		}
 	}
@@ -42,11 +43,10 @@ func Files(p *plan.Plan, pairID string) []File {
 // YAML returns a set's Kubernetes objects for kubectl apply, below its notes
 // and steps as comments. An empty pair id stands for the recommendation's set.
 func YAML(p *plan.Plan, pairID string) ([]byte, bool) {
-	set, artifacts, ok := p.Set(pairID)
-	if !ok {
-		return nil, false
+	if set, artifacts, ok := p.Set(pairID); ok {
+		return stream(p, set, artifacts), true
 	}
-	return stream(p, set, artifacts), true
+	return nil, false
 }
 
 // fileName names the file of an artifact that kubectl cannot apply, or for any
@@ -60,6 +60,8 @@ func fileName(planName string, set plan.Set, kind plan.ArtifactType) string {
 	return stem + "." + strings.ReplaceAll(string(kind), "_", "-") + ".json"
 }
 
+// stream panics on a manifest that is not JSON. A plan that holds one could be
+// neither stored nor read.
 func stream(p *plan.Plan, set plan.Set, artifacts []plan.Artifact) []byte {
 	var out comments
 	if p.Origin == evidence.Simulated {
@@ -78,34 +80,19 @@ func stream(p *plan.Plan, set plan.Set, artifacts []plan.Artifact) []byte {
 		if artifact.Type.IsKubernetes() {
 			// kubectl's own YAML library, so that each value reads back as it was.
 			var value any
-			mustBeJSON(kubejson.Unmarshal(artifact.Manifest, &value))
-			text, err := yaml.Marshal(value)
-			mustBeJSON(err)
+			lo.Must0(kubejson.Unmarshal(artifact.Manifest, &value))
 			out.WriteString("---\n")
-			out.Write(text)
+			out.Write(lo.Must(yaml.Marshal(value)))
 		}
 	}
 	return out.Bytes()
-}
-
-// mustBeJSON panics on an error that only a manifest which is not JSON can
-// cause. A plan that holds one could be neither stored nor read.
-func mustBeJSON(err error) {
-	if err != nil {
-		panic("manifest: " + err.Error())
-	}
 }
 
 // comments writes text as YAML comments that nothing in it can end.
 type comments struct{ bytes.Buffer }
 
 func (c *comments) line(text string) {
-	printable := strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, text)
+	printable := strings.Map(func(r rune) rune { return lo.Ternary(unicode.IsPrint(r), r, ' ') }, text)
 	c.WriteString(strings.TrimRight("# "+printable, " ") + "\n")
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
@@ -24,13 +25,7 @@ func acceleratorOf(m catalog.Machine) corev1.ResourceName {
 }
 
 func containers(pod *corev1.PodSpec) []*corev1.Container {
-	var all []*corev1.Container
-	for _, list := range [][]corev1.Container{pod.Containers, pod.InitContainers} {
-		for i := range list {
-			all = append(all, &list[i])
-		}
-	}
-	return all
+	return append(lo.ToSlicePtr(pod.Containers), lo.ToSlicePtr(pod.InitContainers)...)
 }
 
 // setAccelerators gives a container all the accelerators of a node.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
 	corev1 "k8s.io/api/core/v1"
 
 	"example.com/obtain/catalog"
@@ -100,12 +101,8 @@ func (b *builder) resourceGroup(flavor string, job *workload.Workload) fields {
 		maps.Copy(covered, workload.Resources(&g.Template.Spec))
 	}
 	names := slices.Sorted(maps.Keys(covered))
-	quotas := make([]fields, len(names))
-	for i, name := range names {
-		quotas[i] = fields{"name": name, "nominalQuota": unlimited}
-		if name == acceleratorOf(b.shape.Machine) {
-			quotas[i]["nominalQuota"] = strconv.Itoa(b.shape.AcceleratorCount)
-		}
-	}
+	quotas := lo.Map(names, func(name corev1.ResourceName, _ int) fields {
+		return fields{"name": name, "nominalQuota": lo.Ternary(name == acceleratorOf(b.shape.Machine), strconv.Itoa(b.shape.AcceleratorCount), unlimited)}
+	})
 	return fields{"coveredResources": names, "flavors": []fields{{"name": flavor, "resources": quotas}}}
 }

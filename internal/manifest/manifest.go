@@ -7,9 +7,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
+
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/shell"
@@ -118,10 +119,8 @@ func (b *builder) applyStep(from, by time.Time) {
 
 // annotations returns what every object of the set is marked with, over others.
 func (b *builder) annotations(others map[string]string) map[string]string {
-	all := map[string]string{}
-	maps.Copy(all, others)
 	target := b.Set.Target
-	all[prefix+"pair-id"], all[prefix+"region"] = b.Set.PairID, target.Region
+	all := lo.Assign(others, map[string]string{prefix + "pair-id": b.Set.PairID, prefix + "region": target.Region})
 	if target.Zone != "" {
 		all[prefix+"zone"] = target.Zone
 	}
@@ -146,10 +145,8 @@ func object(apiVersion, kind string, metadata, spec fields) fields {
 }
 
 func (b *builder) add(kind plan.ArtifactType, manifest any) {
-	raw, err := json.Marshal(manifest)
-	mustBeJSON(err)
 	b.Artifacts = append(b.Artifacts, plan.Artifact{
-		Type: kind, PairID: b.Set.PairID, Target: b.Set.Target, Manifest: raw,
+		Type: kind, PairID: b.Set.PairID, Target: b.Set.Target, Manifest: lo.Must(json.Marshal(manifest)),
 		MachineSpec: plan.MachineSpec{Shape: b.shape, Arithmetic: b.shape.Arithmetic()},
 	})
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -120,15 +121,9 @@ func nested(object fields, keys ...string) fields {
 // out of it. Every pool of a class looks the same to the scheduler.
 func keepToOnePool(job *workload.Workload) {
 	pod := &job.Groups[0].Template.Spec
-	if pod.Affinity == nil {
-		pod.Affinity = &corev1.Affinity{}
-	}
-	if pod.Affinity.PodAffinity == nil {
-		pod.Affinity.PodAffinity = &corev1.PodAffinity{}
-	}
-	if pod.Affinity.PodAntiAffinity == nil {
-		pod.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{}
-	}
+	pod.Affinity = cmp.Or(pod.Affinity, &corev1.Affinity{})
+	pod.Affinity.PodAffinity = cmp.Or(pod.Affinity.PodAffinity, &corev1.PodAffinity{})
+	pod.Affinity.PodAntiAffinity = cmp.Or(pod.Affinity.PodAntiAffinity, &corev1.PodAntiAffinity{})
 	term := func(operator metav1.LabelSelectorOperator) corev1.PodAffinityTerm {
 		return corev1.PodAffinityTerm{TopologyKey: nodePoolLabel, LabelSelector: &metav1.LabelSelector{
 			MatchLabels:      map[string]string{groupLabel: pod.Subdomain},

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/computeclass/design"
@@ -102,7 +104,7 @@ func (b *builder) reservedSteps(start, end time.Time) {
 }
 
 func consumable(held []plan.Held, zones []string) []plan.Held {
-	return slices.DeleteFunc(slices.Clone(held), func(h plan.Held) bool { return !h.Usable || !slices.Contains(zones, h.Zone) })
+	return lo.Filter(held, func(h plan.Held, _ int) bool { return h.Usable && slices.Contains(zones, h.Zone) })
 }
 
 // reservationRules returns the priorities that consume the usable reservations
@@ -110,7 +112,8 @@ func consumable(held []plan.Held, zones []string) []plan.Held {
 func (b *builder) reservationRules(held []plan.Held, zones []string) []computeclass.Priority {
 	held = consumable(held, zones)
 	for _, h := range held {
-		b.describe(h)
+		until := lo.Ternary(h.EndTime.IsZero(), "", ", until "+times.Format(h.EndTime))
+		b.note("It uses the reservation %q of project %s in %s, which has %s free%s.", h.Name, h.Project, h.Zone, catalog.Count(h.Free, h.Unit), until)
 	}
 	return b.consuming(held...)
 }
@@ -124,12 +127,4 @@ func (b *builder) consuming(held ...plan.Held) []computeclass.Priority {
 		}
 	}
 	return rules
-}
-
-func (b *builder) describe(h plan.Held) {
-	until := ""
-	if !h.EndTime.IsZero() {
-		until = ", until " + times.Format(h.EndTime)
-	}
-	b.note("It uses the reservation %q of project %s in %s, which has %s free%s.", h.Name, h.Project, h.Zone, catalog.Count(h.Free, h.Unit), until)
 }

@@ -1,12 +1,14 @@
 package simulator
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/times"
@@ -49,7 +51,7 @@ func (s calendarSpec) preference(zone string) string {
 
 // searched lists the zones that are not denied. As at Google, allowing some does not leave out the rest.
 func (s calendarSpec) searched(zones []string) []string {
-	return slices.DeleteFunc(slices.Clone(zones), func(zone string) bool { return s.preference(zone) == "DENY" })
+	return lo.Reject(zones, func(zone string, _ int) bool { return s.preference(zone) == "DENY" })
 }
 
 // named lists the zones that a fault's Zone can match: the only one searched, or else those allowed.
@@ -57,7 +59,7 @@ func (s calendarSpec) named(zones []string) []string {
 	if searched := s.searched(zones); len(searched) == 1 {
 		return searched
 	}
-	return slices.DeleteFunc(slices.Clone(zones), func(zone string) bool { return s.preference(zone) != "ALLOW" })
+	return lo.Filter(zones, func(zone string, _ int) bool { return s.preference(zone) == "ALLOW" })
 }
 
 func adviseCalendar(r *request) (object, *refusal) {
@@ -65,7 +67,7 @@ func adviseCalendar(r *request) (object, *refusal) {
 	if len(specs) != 1 {
 		return nil, invalidField("resource.futureResourcesSpecs", len(specs), "Exactly one spec is required.")
 	}
-	key := slices.Collect(maps.Keys(specs))[0]
+	key := lo.Keys(specs)[0]
 	b, refused := r.booking(specs[key])
 	if refused != nil {
 		return nil, refused
@@ -120,10 +122,8 @@ func (r *request) booking(spec calendarSpec) (b booking, refused *refusal) {
 }
 
 func tpuOf(vmFamily string) (catalog.Machine, *refusal) {
-	for _, a := range catalog.Accelerators() {
-		if vmFamily != "" && a.TPU.VMFamily == vmFamily {
-			return a.Sizes()[0], nil
-		}
+	if a, ok := catalog.LookupTPU(vmFamily); ok {
+		return a.Sizes()[0], nil
 	}
 	return catalog.Machine{}, invalidField("vmFamily", vmFamily, "Unknown VM family.")
 }
@@ -135,16 +135,8 @@ func (b *booking) setTimes(t timeRange, now time.Time) *refusal {
 	if b.length < Day && Duration(t.MaxDuration) >= Day {
 		b.length = Day
 	}
-	b.earliest, b.latest = t.StartTimeNotEarlierThan, t.StartTimeNotLaterThan
-	if b.earliest.IsZero() {
-		b.earliest = now
-	}
-	if start := (-b.length).after(t.EndTimeNotEarlierThan); start.After(b.earliest) {
-		b.earliest = start
-	}
-	if b.latest.IsZero() {
-		b.latest = b.earliest.Add(b.machine.CalendarLimits().Horizon)
-	}
+	b.earliest = lo.Latest(cmp.Or(t.StartTimeNotEarlierThan, now), (-b.length).after(t.EndTimeNotEarlierThan))
+	b.latest = cmp.Or(t.StartTimeNotLaterThan, b.earliest.Add(b.machine.CalendarLimits().Horizon))
 	if start := (-b.length).after(t.EndTimeNotLaterThan); !t.EndTimeNotLaterThan.IsZero() && start.Before(b.latest) {
 		b.latest = start
 	}
@@ -180,7 +172,7 @@ func (r *request) window(b booking, zone string) (start time.Time, status, detai
 	if starts == nil {
 		return start, "NO_CAPACITY", "Temporarily no free capacity in this zone in the requested time window."
 	}
-	return slices.MinFunc(starts, time.Time.Compare), "RECOMMENDED", "Recommendation in this zone is possible."
+	return lo.Earliest(starts...), "RECOMMENDED", "Recommendation in this zone is possible."
 }
 
 func (b booking) brokenRule(now time.Time) string {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/samber/lo"
 )
 
 // Method names an API method.
@@ -29,11 +31,7 @@ const (
 
 // Methods lists every method that the simulator serves.
 func Methods() []Method {
-	var methods []Method
-	for _, rt := range allRoutes() {
-		methods = append(methods, rt.method)
-	}
-	return methods
+	return lo.Map(allRoutes(), func(rt route, _ int) Method { return rt.method })
 }
 
 func (m Method) api() string {
@@ -104,23 +102,18 @@ func (l *callLog) add(c Call) {
 func (s *Server) Calls(methods ...Method) []Call {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.log.calls), func(c Call) bool { return !among(methods, c.Method) })
+	return slices.DeleteFunc(slices.Clone(s.log.calls), func(c Call) bool { return len(methods) > 0 && !slices.Contains(methods, c.Method) })
 }
 
 // Count returns how many calls some methods, or all, have had, logged or not.
 func (s *Server) Count(methods ...Method) int {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
-	total := 0
-	for method, count := range s.log.counts {
-		if among(methods, method) {
-			total += count
-		}
+	if len(methods) == 0 {
+		return lo.Sum(lo.Values(s.log.counts))
 	}
-	return total
+	return lo.SumBy(methods, func(m Method) int { return s.log.counts[m] })
 }
-
-func among(methods []Method, m Method) bool { return len(methods) == 0 || slices.Contains(methods, m) }
 
 // StopLogging empties Calls and keeps it empty, for a server that runs long.
 func (s *Server) StopLogging() {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 )
 
@@ -38,12 +40,9 @@ func adviseCapacity(r *request) (object, *refusal) {
 		with(worst.Score > 0, "obtainability", worst.Score).
 		with(worst.Uptime > 0 && !flex, "estimatedUptime", wireDuration(worst.Uptime)).
 		with(worst.Wait > 0 && flex && r.Version == "alpha", "estimatedWaitDuration", wireDuration(worst.Wait))
-	var placed []object
-	for _, s := range shards {
-		placed = append(placed, object{
-			"zone": r.link("/zones/" + s.zone), "machineType": s.machine.MachineType, "instanceCount": s.nodes, "provisioningModel": r.Model,
-		})
-	}
+	placed := lo.Map(shards, func(s shard, _ int) object {
+		return object{"zone": r.link("/zones/" + s.zone), "machineType": s.machine.MachineType, "instanceCount": s.nodes, "provisioningModel": r.Model}
+	})
 	return object{"recommendations": []object{{"scores": scores, "shards": placed}}}, nil
 }
 

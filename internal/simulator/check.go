@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+	"google.golang.org/api/cloudbilling/v1"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
 )
@@ -40,9 +43,7 @@ func (w *world) check() input.Faults {
 	each("reservations", w.Reservations, c.present)
 	each("futureReservations", w.FutureReservations, c.future)
 	each("faults", w.Faults, c.fault)
-	for i, sku := range w.SKUs {
-		c.require(sku != nil, fmt.Sprintf("skus[%d]", i), "is empty")
-	}
+	each("skus", w.SKUs, func(path string, sku **cloudbilling.Sku) { c.require(*sku != nil, path, "is empty") })
 	c.count("pageSize", w.PageSize)
 	c.length("latency", w.Latency)
 	c.length("jitter", w.Jitter)
@@ -57,9 +58,7 @@ func (c *checker) gatherNames() {
 	for _, m := range c.machines {
 		names[m.MachineType], names[m.MachineFamily], names[cmp.Or(m.AcceleratorType, m.MachineType)] = true, true, true
 	}
-	for _, a := range catalog.Accelerators() {
-		c.accelerators = append(c.accelerators, a.Type)
-	}
+	c.accelerators = lo.Map(catalog.Accelerators(), func(a catalog.Accelerator, _ int) string { return a.Type })
 	c.hardware = append(slices.Sorted(maps.Keys(names)), c.accelerators...)
 	for _, pool := range c.pools {
 		c.poolNames = append(c.poolNames, pool.Name(), cmp.Or(pool.Metric, pool.Name()))
@@ -95,10 +94,7 @@ func oneOf[T ~string](c *checker, path, what string, name *T, valid []T) {
 		*name = valid[i]
 		return
 	}
-	texts := make([]string, len(valid))
-	for i, v := range valid {
-		texts[i] = string(v)
-	}
+	texts := lo.Map(valid, func(v T, _ int) string { return string(v) })
 	c.faults.Add(path, "%s", input.Unknown(what, string(*name), texts))
 }
 
@@ -191,12 +187,8 @@ func (c *checker) reserved(path string, r *Reservation) {
 	c.count(path+".acceleratorsPerNode", r.AcceleratorsPerNode)
 	c.count(path+".count", r.Count)
 	c.count(path+".inUse", r.InUse)
-	if r.Assured != nil {
-		c.count(path+".assured", *r.Assured)
-	}
-	if r.LocalSSDs != nil {
-		c.between(path+".localSsds", float64(*r.LocalSSDs), 0, maxLocalSSDs)
-	}
+	c.count(path+".assured", lo.FromPtr(r.Assured))
+	c.between(path+".localSsds", float64(lo.FromPtr(r.LocalSSDs)), 0, maxLocalSSDs)
 }
 
 func (c *checker) fault(path string, f *Fault) {

@@ -1,8 +1,11 @@
 package simulator
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 )
@@ -100,8 +103,8 @@ func demoMarketOf(a catalog.Accelerator) demoMarket {
 // zones expands the market's regions. AI zones are in it only by name.
 func (m demoMarket) zones(all []string) []string {
 	places := strings.Fields(m.places)
-	return slices.DeleteFunc(slices.Clone(all), func(zone string) bool {
-		return !slices.Contains(places, zone) && (catalog.IsAIZone(zone) || m.places != "" && !slices.Contains(places, catalog.RegionOf(zone)))
+	return lo.Filter(all, func(zone string, _ int) bool {
+		return slices.Contains(places, zone) || !catalog.IsAIZone(zone) && (m.places == "" || slices.Contains(places, catalog.RegionOf(zone)))
 	})
 }
 
@@ -199,10 +202,8 @@ func demoOffer(hardware string, level int, market demoMarket, zones []string) Of
 func demoQuotas() []Quota {
 	var quotas []Quota
 	set := func(pool catalog.Pool, limit int) {
-		if name := pool.Metric; name != "" {
-			quotas = append(quotas, Quota{Pool: name, Limit: limit})
-		} else if pool.Exists() {
-			quotas = append(quotas, Quota{Pool: pool.Name(), Limit: limit})
+		if pool.Exists() {
+			quotas = append(quotas, Quota{Pool: cmp.Or(pool.Metric, pool.Name()), Limit: limit})
 		}
 	}
 	for _, a := range catalog.Accelerators() {

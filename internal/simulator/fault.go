@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Fault makes some calls go wrong. A call must match every field that is set.
@@ -131,10 +133,7 @@ func (k Kind) refusal(r *request) *refusal {
 	case NoAlpha:
 		return refuse(http.StatusForbidden, "forbidden", "Required 'Alpha Access' permission for 'Compute API'")
 	case Throttled:
-		status := http.StatusTooManyRequests
-		if r.Method.isCompute() {
-			status = http.StatusForbidden
-		}
+		status := lo.Ternary(r.Method.isCompute(), http.StatusForbidden, http.StatusTooManyRequests)
 		return refuse(status, "rateLimitExceeded",
 			"Quota exceeded for quota metric 'Read requests' and limit 'Read requests per minute' of service '%s' for consumer 'project_number:%s'.",
 			r.Method.service(), ProjectNumber(r.Project)).because("RATE_LIMIT_EXCEEDED", object{"service": r.Method.service()})

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/times"
 )
@@ -51,15 +53,12 @@ func adviseHistory(r *request) (object, *refusal) {
 // preemptionHistory averages the zones' daily rates, and merges runs of equal
 // rates into one interval.
 func preemptionHistory(offers []*Offer, end time.Time) []object {
-	offers = slices.DeleteFunc(slices.Clone(offers), func(o *Offer) bool { return len(o.Preemption) == 0 })
+	offers = lo.Filter(offers, func(o *Offer, _ int) bool { return len(o.Preemption) > 0 })
 	if len(offers) == 0 {
 		return nil
 	}
 	rate := func(daysAgo int) float64 {
-		var sum float64
-		for _, o := range offers {
-			sum += o.Preemption[len(o.Preemption)-1-daysAgo%len(o.Preemption)]
-		}
+		sum := lo.SumBy(offers, func(o *Offer) float64 { return o.Preemption[len(o.Preemption)-1-daysAgo%len(o.Preemption)] })
 		return math.Round(sum/float64(len(offers))*1e4) / 1e4
 	}
 	var history []object
@@ -75,12 +74,12 @@ func preemptionHistory(offers []*Offer, end time.Time) []object {
 
 // priceHistory takes the first zone that has prices, since they are the same across a region.
 func (r *request) priceHistory(offers []*Offer, m catalog.Machine, end time.Time) []object {
-	first := slices.IndexFunc(offers, func(o *Offer) bool { return len(o.SpotPrices) > 0 })
-	if first < 0 {
+	first, ok := lo.Find(offers, func(o *Offer) bool { return len(o.SpotPrices) > 0 })
+	if !ok {
 		return nil
 	}
 	var history []object
-	prices := offers[first].SpotPrices
+	prices := first.SpotPrices
 	for i, price := range prices {
 		units, fraction := math.Modf(math.Round(price*float64(m.UnitsPerNode())*1e6) / 1e6)
 		nanos := int(math.Round(fraction*1e6)) * 1e3

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 )
 
@@ -45,10 +47,7 @@ func (r *request) aggregate(kind, field string, all []zonal) (object, *refusal) 
 	if len(r.unreachable) > 0 && r.Version != "v1" && r.query.Get("returnPartialSuccess") != "true" {
 		return nil, Unavailable.refusal(r)
 	}
-	byZone := map[string][]object{}
-	for _, entry := range entries {
-		byZone[entry.zone] = append(byZone[entry.zone], entry.render())
-	}
+	byZone := lo.GroupByMap(entries, func(entry zonal) (string, object) { return entry.zone, entry.render() })
 	items := object{}
 	var unreachables []string
 	for _, zone := range r.world.Zones {
@@ -102,7 +101,7 @@ func (w *world) filterMachines(filter string) (names []string, ok bool) {
 		if err != nil {
 			return nil, false
 		}
-		return slices.DeleteFunc(slices.Clone(w.machineNames), func(name string) bool { return !matcher.MatchString(name) }), true
+		return lo.Filter(w.machineNames, func(name string, _ int) bool { return matcher.MatchString(name) }), true
 	}
 	for term := range strings.SplitSeq(filter, " OR ") {
 		field, quoted, _ := strings.Cut(strings.Trim(term, "() "), "=")
@@ -117,10 +116,7 @@ func (w *world) filterMachines(filter string) (names []string, ok bool) {
 }
 
 func (r *request) machineType(m catalog.Machine, zone string) object {
-	architecture := "X86_64"
-	if m.Family().Arm {
-		architecture = "ARM64"
-	}
+	architecture := lo.Ternary(m.Family().Arm, "ARM64", "X86_64")
 	disks, _ := builtInSSDs(m)
 	return r.resource("machineType", m.MachineType, "/zones/"+zone+"/machineTypes/"+m.MachineType).
 		and(object{"zone": zone, "guestCpus": m.VCPUsPerNode, "memoryMb": m.MemoryGBPerNode * 1024, "architecture": architecture}).
@@ -138,10 +134,7 @@ func wireAccelerator(m catalog.Machine) string {
 }
 
 func builtInSSDs(m catalog.Machine) (count, eachGB int) {
-	eachGB = localSSDGB
-	if m.MachineFamily == "a4x" {
-		eachGB = 3000
-	}
+	eachGB = lo.Ternary(m.MachineFamily == "a4x", 3000, localSSDGB)
 	return m.LocalSSDGB / eachGB, eachGB
 }
 

@@ -6,16 +6,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 )
 
 func isGlobal(metric string) bool { return strings.HasSuffix(metric, "_ALL_REGIONS") }
 
 func getRegion(r *request) (object, *refusal) {
-	var zones []string
-	for _, zone := range r.world.regions[r.Region] {
-		zones = append(zones, r.link("/zones/"+zone))
-	}
+	zones := lo.Map(r.world.regions[r.Region], func(zone string, _ int) string { return r.link("/zones/" + zone) })
 	region := r.resource("region", r.Region, "/regions/"+r.Region).and(object{"description": r.Region, "status": "UP", "zones": zones})
 	if r.Fault == QuotaWarning {
 		region["quotaStatusWarning"] = object{"code": "QUOTA_INFO_UNAVAILABLE", "message": "Quota information is not available to client requests."}
@@ -54,10 +53,7 @@ func (r *request) quota(pool catalog.Pool, region string) (Quota, bool) {
 }
 
 func quotaRow(metric string, quota Quota) object {
-	limit := float64(quota.Limit)
-	if quota.Limit == Unlimited {
-		limit = math.MaxInt64
-	}
+	limit := lo.Ternary(quota.Limit == Unlimited, math.MaxInt64, float64(quota.Limit))
 	return object{"metric": metric, "limit": limit, "usage": quota.Usage}
 }
 
@@ -83,10 +79,7 @@ func getQuotaInfo(r *request) (object, *refusal) {
 			rows = r.limitRows(pool, object{})
 		default:
 			quota, capped := r.quota(pool, "")
-			if !capped {
-				quota.Limit = Unlimited
-			}
-			dimensions, rows = nil, []object{limitRow(nil, quota.Limit, "global")}
+			dimensions, rows = nil, []object{limitRow(nil, lo.Ternary(capped, quota.Limit, Unlimited), "global")}
 		}
 	}
 	if rows == nil {

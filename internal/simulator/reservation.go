@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/times"
 )
@@ -19,9 +21,9 @@ func listFutureReservations(r *request) (object, *refusal) {
 
 func (r *request) owned(all []Reservation, render func(*Reservation, catalog.Machine) object) []zonal {
 	var entries []zonal
-	for i := range all {
-		if held := &all[i]; covers(held.Project, r.Project) {
-			entries = append(entries, zonal{held.Zone, func() object { return render(held, r.world.reservedMachine(held)) }})
+	for _, held := range all {
+		if covers(held.Project, r.Project) {
+			entries = append(entries, zonal{held.Zone, func() object { return render(&held, r.world.reservedMachine(&held)) }})
 		}
 	}
 	return entries
@@ -36,10 +38,7 @@ func (w *world) reservedMachine(held *Reservation) catalog.Machine {
 }
 
 func (r *request) reservation(held *Reservation, m catalog.Machine) object {
-	assured := held.Count
-	if held.Assured != nil {
-		assured = *held.Assured
-	}
+	assured := lo.FromPtrOr(held.Assured, held.Count)
 	return r.reserved("reservation", held, m).
 		and(object{"status": cmp.Or(held.Status, "READY")}).
 		with(held.End != 0, "deleteAtTime", pacificTime(held.End.after(r.epoch))).
@@ -51,10 +50,8 @@ func (r *request) reservation(held *Reservation, m catalog.Machine) object {
 }
 
 func (r *request) futureReservation(held *Reservation, m catalog.Machine) object {
-	procurement, planning := cmp.Or(held.Status, "APPROVED"), "SUBMITTED"
-	if procurement == "DRAFTING" {
-		planning = "DRAFT"
-	}
+	procurement := cmp.Or(held.Status, "APPROVED")
+	planning := lo.Ternary(procurement == "DRAFTING", "DRAFT", "SUBMITTED")
 	creates := cmp.Or(held.Creates, held.Name)
 	status := object{"procurementStatus": procurement}.
 		with(procurement == "FULFILLED", "fulfilledCount", strconv.Itoa(held.Count)).
@@ -100,9 +97,7 @@ func (r *request) aggregateReservation(held *Reservation, m catalog.Machine) obj
 
 func instanceProperties(held *Reservation, m catalog.Machine) object {
 	disks, eachGB := builtInSSDs(m)
-	if held.LocalSSDs != nil {
-		disks = *held.LocalSSDs
-	}
+	disks = lo.FromPtrOr(held.LocalSSDs, disks)
 	return object{"machineType": m.MachineType, "minCpuPlatform": cmp.Or(held.MinCPUPlatform, "Any CPU Platform")}.
 		with(m.IsGPU(), "guestAccelerators", []object{{"acceleratorType": m.AcceleratorType, "acceleratorCount": m.AcceleratorsPerNode}}).
 		with(disks > 0, "localSsds", slices.Repeat([]object{{"diskSizeGb": strconv.Itoa(eachGB), "interface": "NVME"}}, disks))

@@ -8,9 +8,12 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 	_ "time/tzdata" // Google's days and timestamps are Pacific on every machine.
+
+	"github.com/samber/lo"
 )
 
 // object is part of a reply. Replies are spelled out field by field, so that
@@ -61,10 +64,7 @@ func (e *refusal) because(reason string, metadata object) *refusal {
 
 // body gives Compute's errors a list of reasons, and those of newer APIs a status.
 func (e *refusal) body(method Method) object {
-	domain := "global"
-	if e.info != nil {
-		domain = "usageLimits"
-	}
+	domain := lo.Ternary(e.info != nil, "usageLimits", "global")
 	return object{"error": object{"code": e.status, "message": e.message}.
 		with(method.isCompute(), "errors", []object{{"domain": domain, "reason": e.reason, "message": e.message}}).
 		with(!method.isCompute() || e.info != nil, "status", statusNames[e.status]).
@@ -111,19 +111,12 @@ func ProjectNumber(project string) string {
 // hash takes the place of random numbers, so that replies are repeatable.
 func hash(parts ...string) uint64 {
 	h := fnv.New64a()
-	for _, part := range parts {
-		_, _ = h.Write([]byte(part + "\x00")) // A hash never fails to write.
-	}
-	return h.Sum64() >> 8 // FNV mixes its low bits poorly.
+	_, _ = h.Write([]byte(strings.Join(parts, "\x00") + "\x00")) // A hash never fails to write.
+	return h.Sum64() >> 8                                        // FNV mixes its low bits poorly.
 }
 
-var pacific = sync.OnceValue(func() *time.Location {
-	location, err := time.LoadLocation("America/Los_Angeles")
-	if err != nil {
-		panic(err) // The zone data is linked in.
-	}
-	return location
-})
+// The zone data is linked in.
+var pacific = sync.OnceValue(func() *time.Location { return lo.Must(time.LoadLocation("America/Los_Angeles")) })
 
 func pacificTime(t time.Time) string { return t.In(pacific()).Format("2006-01-02T15:04:05.000-07:00") }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/samber/lo"
 	"google.golang.org/api/cloudbilling/v1"
 
 	"example.com/obtain/catalog"
@@ -33,7 +34,7 @@ type placed struct{ hardware, location string }
 
 func newWorld(s *Scenario) (*world, input.Faults) {
 	w := &world{
-		Scenario: *s, regions: map[string][]string{}, machines: map[string]catalog.Machine{},
+		Scenario: *s, machines: map[string]catalog.Machine{},
 		offers: map[placed]int{}, quotas: map[string][]int{}, hits: make([]atomic.Int64, len(s.Faults)),
 	}
 	w.Offers, w.Quotas, w.Faults = slices.Clone(s.Offers), slices.Clone(s.Quotas), slices.Clone(s.Faults)
@@ -66,18 +67,12 @@ func (w *world) indexZones() {
 		w.Zones = catalog.Zones()
 	}
 	w.Zones = slices.Compact(slices.Sorted(slices.Values(lowered(w.Zones))))
-	for _, zone := range w.Zones {
-		region := catalog.RegionOf(zone)
-		w.regions[region] = append(w.regions[region], zone)
-	}
-	w.regionNames = catalog.RegionsOf(w.Zones)
+	w.regions, w.regionNames = lo.GroupBy(w.Zones, catalog.RegionOf), catalog.RegionsOf(w.Zones)
 }
 
 func (w *world) indexMachines() {
-	var kinds []catalog.Machine // One of each accelerator and family, to find every quota pool.
-	for _, a := range catalog.Accelerators() {
-		kinds = append(kinds, a.Sizes()[0])
-	}
+	// One of each accelerator and family, to find every quota pool.
+	kinds := lo.Map(catalog.Accelerators(), func(a catalog.Accelerator, _ int) catalog.Machine { return a.Sizes()[0] })
 	for _, m := range catalog.Machines() {
 		w.machines[m.MachineType] = m
 		if m.AcceleratorType == "" && m.MachineFamily != kinds[len(kinds)-1].MachineFamily {
@@ -154,9 +149,5 @@ func (w *world) quota(project, region string, names ...string) (Quota, bool) {
 }
 
 func lowered(names []string) []string {
-	lower := make([]string, len(names))
-	for i, name := range names {
-		lower[i] = strings.ToLower(name)
-	}
-	return lower
+	return lo.Map(names, func(name string, _ int) string { return strings.ToLower(name) })
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
@@ -24,10 +26,8 @@ type search struct {
 // then the surveys of every changed request at once.
 func (a *assessment) search() (search, snapshot.Needs) {
 	neighbours := a.neighbours()
-	listing := snapshot.ListQuery{Key: "neighbours", Project: a.spec.Project}
-	for _, shape := range neighbours {
-		listing.MachineTypes = append(listing.MachineTypes, shape.MachineType)
-	}
+	machineTypes := lo.Map(neighbours, func(shape catalog.Shape, _ int) string { return shape.MachineType })
+	listing := snapshot.ListQuery{Key: "neighbours", Project: a.spec.Project, MachineTypes: machineTypes}
 	listed := slices.ContainsFunc(a.snap.Listings, func(l snapshot.Listing) bool { return l.Key == listing.Key })
 	if len(neighbours) > 0 && !listed {
 		return search{}, snapshot.Needs{Listing: &listing}

@@ -1,7 +1,7 @@
 package decide
 
 import (
-	"slices"
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
@@ -46,10 +46,7 @@ func analyses(assessments []*assessment) []Analysis {
 // AnalyseReservations says how each reservation suits a request of a project.
 // With no spec, it says which of them could be used at all.
 func AnalyseReservations(holdings *snapshot.Fact[[]snapshot.Reservation], project string, spec *plan.Spec) Analysis {
-	held := make([]plan.Held, len(holdings.Found))
-	for i, r := range holdings.Found {
-		held[i] = heldFor(r, spec)
-	}
+	held := lo.Map(holdings.Found, func(r snapshot.Reservation, _ int) plan.Held { return heldFor(r, spec) })
 	request := map[string]any{"project": holdings.Project}
 	analysis := Analysis{RecordID: holdings.ID, Request: request, Result: map[string]any{"reservations": held}}
 	if project != holdings.Project {
@@ -63,7 +60,7 @@ func AnalyseReservations(holdings *snapshot.Fact[[]snapshot.Reservation], projec
 
 func (a *assessment) analyseQuota(r *region) Analysis {
 	shape := a.spec.Shape
-	result := quotaAnalysis{Paths: map[catalog.Path]plan.Quota{}, Reservations: []plan.Held{}}
+	result := quotaAnalysis{Paths: map[catalog.Path]plan.Quota{}}
 	for _, path := range plan.Provisioning {
 		if !shape.Offers(path) {
 			continue
@@ -80,12 +77,9 @@ func (a *assessment) analyseQuota(r *region) Analysis {
 	if result.Status != plan.QuotaUnknown {
 		result.Fits = new(result.Status == plan.Fits)
 	}
-	result.Evidence = slices.DeleteFunc(cite(result.Evidence), func(id string) bool { return id == r.Quotas.ID })
-	for _, held := range a.held {
-		if catalog.RegionOf(held.Zone) == r.name && len(result.Reservations) < MaxReservations {
-			result.Reservations = append(result.Reservations, held)
-		}
-	}
+	result.Evidence = lo.Without(cite(result.Evidence), r.Quotas.ID)
+	here := lo.Filter(a.held, func(h plan.Held, _ int) bool { return catalog.RegionOf(h.Zone) == r.name })
+	result.Reservations = here[:min(len(here), MaxReservations)]
 
 	request := map[string]any{"region": r.name, "machineType": shape.MachineType, "nodeCount": shape.Nodes}
 	if result.Metric != "" {

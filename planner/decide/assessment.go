@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner/snapshot"
@@ -87,10 +89,7 @@ func (a *assessment) offer(o *option) {
 
 // best returns a path's best option, or nil.
 func (a *assessment) best(path catalog.Path) *option {
-	if options := a.options[path]; len(options) > 0 {
-		return options[0]
-	}
-	return nil
+	return lo.FirstOrEmpty(a.options[path])
 }
 
 // viable reports whether a path can serve the request.

@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/obtain/catalog"
@@ -11,7 +12,11 @@ import (
 // assumptions lists what the plan took for granted, each once.
 func assumptions(a *assessment, tiers []plan.Tier) []string {
 	all := append([]string{}, a.spec.Assumptions...)
-	assume := func(text string) { all = appendNew(all, text) }
+	assume := func(text string) {
+		if text != "" && !slices.Contains(all, text) {
+			all = append(all, text)
+		}
+	}
 	switch listing := a.listing(a.spec.Shape.Machine); {
 	case len(a.spec.Locations) > 0:
 	case listing != nil && listing.Failure == nil:

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/times"
@@ -109,10 +111,7 @@ func (a *assessment) checkWindow(offer snapshot.Offer) (plan.ZoneStatus, string)
 
 func (a *assessment) window(r *region, offer snapshot.Offer) plan.Window {
 	shape := a.spec.Shape
-	path := catalog.OnDemand
-	if !shape.Draws()[0].Standard.Exists() {
-		path = catalog.Spot
-	}
+	path := lo.Ternary(shape.Draws()[0].Standard.Exists(), catalog.OnDemand, catalog.Spot)
 	q, cited := r.quota.judge(shape.Machine, shape.Nodes, path)
 	return plan.Window{
 		Region: r.name, Zone: offer.Zone(), StartTime: offer.StartTime, EndTime: offer.EndTime,

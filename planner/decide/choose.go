@@ -1,7 +1,7 @@
 package decide
 
 import (
-	"slices"
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
@@ -12,7 +12,7 @@ func (s *scope) preference() []catalog.Path {
 	if !s.spec.IsJob() {
 		return []catalog.Path{catalog.Reservation, catalog.OnDemand, catalog.FlexStart, catalog.Spot}
 	}
-	return slices.DeleteFunc(slices.Clone(catalog.Paths), func(path catalog.Path) bool { return path.Traits().Preempted && !s.spec.Interruptible })
+	return lo.Reject(catalog.Paths, func(path catalog.Path, _ int) bool { return path.Traits().Preempted && !s.spec.Interruptible })
 }
 
 // choose takes the first viable path, or else the best of those that might

@@ -74,7 +74,7 @@ func Plan(in Input, spec *plan.Spec, snap *snapshot.Snapshot) (Decision, snapsho
 	if in.Usage != nil {
 		usageEvidence = keep(usageRecord(spec.Project, in.Usage))
 	}
-	p.Findings = findings(p, asked, usageEvidence)
+	addFindings(p, asked, usageEvidence)
 	return d, snapshot.Needs{}
 }
 

@@ -1,7 +1,7 @@
 package decide
 
 import (
-	"slices"
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
@@ -25,7 +25,7 @@ func (a *assessment) home() (*region, []string) {
 // zonesFrom lists a zone, and then its region's other zones that may have the shape.
 func (a *assessment) zonesFrom(first string) []string {
 	r := a.regionOf(first)
-	others := slices.DeleteFunc(slices.Clone(r.zones), func(zone string) bool { return zone == first || a.presence(r, zone) == plan.NotSupported })
+	others := lo.Reject(r.zones, func(zone string, _ int) bool { return zone == first || a.presence(r, zone) == plan.NotSupported })
 	return append([]string{first}, others...)
 }
 
@@ -46,12 +46,7 @@ func (a *assessment) judgeTiers() []plan.Tier {
 	}
 	var tiers []plan.Tier
 	if held := a.drawnOn(r); len(held) > 0 {
-		charged := 0
-		for _, h := range held {
-			if h.Shared && !h.Calendar {
-				charged += a.slots(h)
-			}
-		}
+		charged := lo.SumBy(held, func(h plan.Held) int { return lo.Ternary(h.Shared && !h.Calendar, a.slots(h), 0) })
 		tier := plan.Tier{Path: catalog.Reservation, Shape: a.spec.Shape, Note: "Uses the " + describeHeld(held) + "."}
 		tier.Quota, tier.Evidence = r.quota.judge(tier.Shape.Machine, min(charged, tier.Shape.Nodes), tier.Path)
 		tier.Evidence = cite(tier.Evidence, held[0].Evidence)
@@ -72,11 +67,11 @@ func (a *assessment) judgeTiers() []plan.Tier {
 // offeredTiers leaves out the priorities that none of the zones sells. A CPU class
 // must still not end on Spot, unless it was designed to.
 func (a *assessment) offeredTiers(r *region, zones []string) []plan.Tier {
-	tiers := slices.DeleteFunc(slices.Clone(a.tiers), func(tier plan.Tier) bool {
+	tiers := lo.Reject(a.tiers, func(tier plan.Tier, _ int) bool {
 		if tier.Shape.MachineType == a.spec.Shape.MachineType && r.model(tier.Path) != nil {
 			return r.model(tier.Path).Zones[0].Status == plan.NotSupported
 		}
-		return !slices.ContainsFunc(zones, func(zone string) bool { return !a.lacks(tier.Shape.Machine, zone) })
+		return lo.EveryBy(zones, func(zone string) bool { return a.lacks(tier.Shape.Machine, zone) })
 	})
 	if a.spec.Shape.AcceleratorType == "" && len(a.tiers) > 0 && a.tiers[len(a.tiers)-1].Path != catalog.Spot {
 		for len(tiers) > 1 && tiers[len(tiers)-1].Path == catalog.Spot {

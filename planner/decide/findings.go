@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
@@ -16,37 +18,38 @@ type finder struct {
 	plan *plan.Plan
 }
 
-// findings lists them, gravest first. UsageEvidence is the record of the input's usage.
-func findings(p *plan.Plan, asked *assessment, usageEvidence []string) []plan.Finding {
-	f := finder{asked, p}
-	all := append([]plan.Finding{}, slices.Concat(
-		f.quotaGaps(), f.scarcity(), f.failedProbes(), f.flexCaveats(), f.hardwareCaveats(),
-		f.coverCaveats(), f.soonerWindows(), f.usage(usageEvidence),
-	)...)
+// addFindings lists them, gravest first. UsageEvidence is the record of the input's usage.
+func addFindings(p *plan.Plan, asked *assessment, usageEvidence []string) {
+	f := &finder{asked, p}
+	p.Findings = []plan.Finding{}
+	f.quotaGaps()
+	f.scarcity()
+	f.failedProbes()
+	f.flexCaveats()
+	f.hardwareCaveats()
+	f.coverCaveats()
+	f.soonerWindows()
+	f.usage(usageEvidence)
 	if f.spec.IsJob() && !f.spec.Interruptible && !p.Viable() && f.viable(catalog.Spot) {
-		all = append(all, finding("spot-not-recommended", plan.Info, p.Paths.Spot.Evidence,
-			"Spot is viable, but is recommended only for a job that can be interrupted. If this one can, set interruptible."))
+		f.add("spot-not-recommended", plan.Info, p.Paths.Spot.Evidence,
+			"Spot is viable, but is recommended only for a job that can be interrupted. If this one can, set interruptible.")
 	}
 	order := []plan.Severity{plan.Error, plan.Warning, plan.Info}
-	slices.SortStableFunc(all, func(a, b plan.Finding) int {
+	slices.SortStableFunc(p.Findings, func(a, b plan.Finding) int {
 		return cmp.Compare(slices.Index(order, a.Severity), slices.Index(order, b.Severity))
 	})
-	return all
 }
 
-func finding(rule string, severity plan.Severity, cited []string, format string, args ...any) plan.Finding {
-	return plan.Finding{Rule: rule, Severity: severity, Message: fmt.Sprintf(format, args...), Evidence: cited}
+func (f *finder) add(rule string, severity plan.Severity, cited []string, format string, args ...any) {
+	f.plan.Findings = append(f.plan.Findings, plan.Finding{Rule: rule, Severity: severity, Message: fmt.Sprintf(format, args...), Evidence: cited})
 }
 
 // grave is the severity of an obstacle: an error, unless the answer is yes anyway.
-func (f finder) grave() plan.Severity {
-	if f.plan.Viable() {
-		return plan.Warning
-	}
-	return plan.Error
+func (f *finder) grave() plan.Severity {
+	return lo.Ternary(f.plan.Viable(), plan.Warning, plan.Error)
 }
 
-func (f finder) scarcity() []plan.Finding {
+func (f *finder) scarcity() {
 	if f.scarce() {
 		var cited []string
 		for _, r := range f.regions {
@@ -57,20 +60,17 @@ func (f finder) scarcity() []plan.Finding {
 				cited = append(cited, r.Calendar.ID)
 			}
 		}
-		return []plan.Finding{finding("regional-scarcity", f.grave(), cited,
-			"%s is scarce in every allowed zone of %s, which no quota can change. %s", f.spec.Shape.MachineType, list(catalog.RegionsOf(f.zones)), f.describeElsewhere())}
+		f.add("regional-scarcity", f.grave(), cited,
+			"%s is scarce in every allowed zone of %s, which no quota can change. %s", f.spec.Shape.MachineType, list(catalog.RegionsOf(f.zones)), f.describeElsewhere())
+	} else if zones := f.zonesWith(plan.NoCapacity); len(zones) > 0 && len(f.windows) == 0 {
+		f.add("no-capacity", plan.Warning, f.plan.Calendar.Evidence, "Calendar mode has no free capacity in %s before the deadline.", list(zones))
+	} else if len(f.offered(f.zones)) == 0 && len(f.zones) > 0 && len(f.windows) == 0 {
+		f.add("not-offered", f.grave(), []string{f.listing(f.spec.Shape.Machine).ID},
+			"No allowed zone lists %s. %s", f.spec.Shape.MachineType, f.describeElsewhere())
 	}
-	if zones := f.zonesWith(plan.NoCapacity); len(zones) > 0 && len(f.windows) == 0 {
-		return []plan.Finding{finding("no-capacity", plan.Warning, f.plan.Calendar.Evidence, "Calendar mode has no free capacity in %s before the deadline.", list(zones))}
-	}
-	if len(f.offered(f.zones)) == 0 && len(f.zones) > 0 && len(f.windows) == 0 {
-		return []plan.Finding{finding("not-offered", f.grave(), []string{f.listing(f.spec.Shape.Machine).ID},
-			"No allowed zone lists %s. %s", f.spec.Shape.MachineType, f.describeElsewhere())}
-	}
-	return nil
 }
 
-func (f finder) describeElsewhere() string {
+func (f *finder) describeElsewhere() string {
 	machine, regions := f.spec.Shape.Machine, f.elsewhere()
 	switch listing := f.listing(machine); {
 	case listing == nil || listing.Failure != nil || machine.Attached():
@@ -81,8 +81,7 @@ func (f finder) describeElsewhere() string {
 	return "Elsewhere it is listed in " + list(regions) + "."
 }
 
-func (f finder) flexCaveats() []plan.Finding {
-	var findings []plan.Finding
+func (f *finder) flexCaveats() {
 	var onBeta []string
 	for _, r := range f.regions {
 		if model := r.model(catalog.FlexStart); model != nil && model.WithoutDuration {
@@ -90,57 +89,52 @@ func (f finder) flexCaveats() []plan.Finding {
 		}
 	}
 	if len(onBeta) > 0 {
-		findings = append(findings, finding("flex-start-without-duration", plan.Info, onBeta,
-			"The project has no alpha access, so Flex-Start was asked on beta, without the run duration. Beta gives no estimate of the wait."))
+		f.add("flex-start-without-duration", plan.Info, onBeta,
+			"The project has no alpha access, so Flex-Start was asked on beta, without the run duration. Beta gives no estimate of the wait.")
 	}
 	listed := f.spec.Shape.Accelerator().FlexZones
-	unlisted := slices.DeleteFunc(f.offered(f.zones), func(zone string) bool { return slices.Contains(listed, zone) })
+	unlisted := lo.Without(f.offered(f.zones), listed...)
 	if len(listed) > 0 && len(unlisted) > 0 && f.open(catalog.FlexStart) {
-		findings = append(findings, finding("flex-start-zone", plan.Warning, nil,
+		f.add("flex-start-zone", plan.Warning, nil,
 			"The catalog, dated %s, lists GKE Flex-Start for %s only in %s, and not in %s. A live answer beats the catalog, but GKE may still refuse the node pool.",
-			catalog.Date, f.spec.Shape.Accelerator().Title, list(listed), list(unlisted)))
+			catalog.Date, f.spec.Shape.Accelerator().Title, list(listed), list(unlisted))
 	}
-	return findings
 }
 
-func (f finder) hardwareCaveats() []plan.Finding {
-	var findings []plan.Finding
+func (f *finder) hardwareCaveats() {
 	shape := f.spec.Shape
 	if ends := shape.Accelerator().SupportEnds; ends != "" {
-		findings = append(findings, finding("end-of-support", plan.Warning, nil, "Google's support for the %s ends on %s.", shape.Accelerator().Title, ends))
+		f.add("end-of-support", plan.Warning, nil, "Google's support for the %s ends on %s.", shape.Accelerator().Title, ends)
 	}
 	if shape.AcceleratorType == "" && shape.VCPUsPerNode > catalog.LargeNodeVCPUs && f.spec.Floor.VCPUs <= catalog.LargeNodeVCPUs {
-		findings = append(findings, finding("large-shape", plan.Info, nil,
-			"Machines of over %d vCPUs come from thinner pools. If the pods fit smaller ones, ask for those.", catalog.LargeNodeVCPUs))
+		f.add("large-shape", plan.Info, nil,
+			"Machines of over %d vCPUs come from thinner pools. If the pods fit smaller ones, ask for those.", catalog.LargeNodeVCPUs)
 	}
-	return findings
 }
 
 // coverCaveats says what could still take a covering reservation away.
-func (f finder) coverCaveats() []plan.Finding {
+func (f *finder) coverCaveats() {
 	cover := f.best(catalog.Reservation)
 	if cover == nil {
-		return nil
+		return
 	}
-	var findings []plan.Finding
 	r := f.regionOf(cover.zone)
 	for _, held := range cover.held {
 		if !f.spec.IsJob() && !held.EndTime.IsZero() {
-			findings = append(findings, finding("reservation-ends", plan.Warning, held.Evidence, "Reservation %s ends at %s.", held.Name, times.Format(held.EndTime)))
+			f.add("reservation-ends", plan.Warning, held.Evidence, "Reservation %s ends at %s.", held.Name, times.Format(held.EndTime))
 		}
 		if held.StartTime.IsZero() || held.Calendar || held.Shared {
 			continue
 		}
 		if q, cited := r.quota.judge(f.spec.Shape.Machine, f.slots(held), catalog.Reservation); q.Status == plan.Short {
-			findings = append(findings, finding("future-reservation-quota", plan.Warning, cite(held.Evidence, cited),
-				"Google delivers %s in full only if there is quota for it at %s. %s", held.Name, times.Format(held.StartTime), describeShortfall(q, r.name)))
+			f.add("future-reservation-quota", plan.Warning, cite(held.Evidence, cited),
+				"Google delivers %s in full only if there is quota for it at %s. %s", held.Name, times.Format(held.StartTime), describeShortfall(q, r.name))
 		}
 	}
-	return findings
 }
 
 // soonerWindows mentions the windows that Google names but nobody could book.
-func (f finder) soonerWindows() []plan.Finding {
+func (f *finder) soonerWindows() {
 	var sooner, cited []string
 	for _, r := range f.regions {
 		if r.Calendar == nil {
@@ -150,23 +144,22 @@ func (f finder) soonerWindows() []plan.Finding {
 			sooner, cited = append(sooner, offer.Zone()+" from "+times.Format(offer.StartTime)), append(cited, r.Calendar.ID)
 		}
 	}
-	if len(sooner) == 0 {
-		return nil
+	if len(sooner) > 0 {
+		f.add("window-too-soon", plan.Info, cited,
+			"Google also names room in %s. That is too soon to book, since the earliest usable start is %s, so it is not ranked.", list(sooner), times.Format(f.earliestWindow()))
 	}
-	return []plan.Finding{finding("window-too-soon", plan.Info, cited,
-		"Google also names room in %s. That is too soon to book, since the earliest usable start is %s, so it is not ranked.", list(sooner), times.Format(f.earliestWindow()))}
 }
 
 // usage sets what a cluster uses against what it asks for, so that nobody
 // reserves what they do not use.
-func (f finder) usage(cited []string) []plan.Finding {
+func (f *finder) usage(cited []string) {
 	if f.Usage == nil {
 		reshapes := slices.ContainsFunc(f.plan.Alternatives, func(a plan.Alternative) bool { return a.Kind == plan.SmallerSize || a.Kind == plan.OtherAccelerator })
-		if len(f.windows) == 0 && !reshapes && len(f.plan.Tiers) == 0 {
-			return nil
+		if len(f.windows) > 0 || reshapes || len(f.plan.Tiers) > 0 {
+			f.add("usage-not-checked", plan.Info, nil,
+				"Actual usage was not checked. Before booking or changing shapes, give `obtain plan` the cluster with --kubeconfig, or its saved metrics with --usage.")
 		}
-		return []plan.Finding{finding("usage-not-checked", plan.Info, nil,
-			"Actual usage was not checked. Before booking or changing shapes, give `obtain plan` the cluster with --kubeconfig, or its saved metrics with --usage.")}
+		return
 	}
 	severity, measured := plan.Info, []string{}
 	for _, r := range f.Usage.Resources {
@@ -182,8 +175,9 @@ func (f finder) usage(cited []string) []plan.Finding {
 		}
 	}
 	if len(measured) == 0 {
-		return []plan.Finding{finding("usage-not-checked", plan.Info, cited, "Actual usage was not checked: the cluster gave no metrics.")}
+		f.add("usage-not-checked", plan.Info, cited, "Actual usage was not checked: the cluster gave no metrics.")
+		return
 	}
-	return []plan.Finding{finding("usage", severity, cited,
-		"On %d nodes, %d pods use %s. That is one sample, so allow for spikes before asking for less.", f.Usage.Nodes, f.Usage.Pods, list(measured))}
+	f.add("usage", severity, cited,
+		"On %d nodes, %d pods use %s. That is one sample, so allow for spikes before asking for less.", f.Usage.Nodes, f.Usage.Pods, list(measured))
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/plan"
@@ -14,15 +16,15 @@ import (
 // quotaGap is one short quota, with all that it blocks.
 type quotaGap struct {
 	// first is the best option that it blocks.
-	first               *option
-	paths, otherRegions []string
+	first          *option
+	paths, regions []string
 	// everywhere is set when it leaves some path with no region at all.
 	everywhere bool
 }
 
 // quotaGaps reports each short quota once. Regions that fall short beside a
 // better one are only named.
-func (f finder) quotaGaps() []plan.Finding {
+func (f *finder) quotaGaps() {
 	var gaps []*quotaGap
 	for _, path := range f.preference() {
 		for _, o := range f.shortfalls(path) {
@@ -32,26 +34,21 @@ func (f finder) quotaGaps() []plan.Finding {
 			}
 			g := gaps[i]
 			g.everywhere = g.everywhere || f.best(path).Verdict == plan.Blocked
-			g.paths = appendNew(g.paths, path.Title())
-			if o.region() != g.first.region() {
-				g.otherRegions = appendNew(g.otherRegions, o.region())
-			}
+			g.paths, g.regions = append(g.paths, path.Title()), append(g.regions, o.region())
 		}
 	}
-	findings := make([]plan.Finding, len(gaps))
-	for i, g := range gaps {
-		findings[i] = f.describeGap(g)
+	for _, g := range gaps {
+		f.describeGap(g)
 	}
-	return findings
 }
 
-func (f finder) describeGap(g *quotaGap) plan.Finding {
+func (f *finder) describeGap(g *quotaGap) {
 	q := g.first.quota
 	title, extent := "Regional Quota Exceeded Violation", ""
 	if q.ProjectWide {
 		title, extent = "Project-wide quota exceeded", " Another region does not help."
-	} else if len(g.otherRegions) > 0 {
-		extent = fmt.Sprintf(" It is short in %s too.", list(slices.Sorted(slices.Values(g.otherRegions))))
+	} else if others := lo.Without(catalog.RegionsOf(g.regions), g.first.region()); len(others) > 0 {
+		extent = fmt.Sprintf(" It is short in %s too.", list(others))
 	}
 	for _, other := range q.Others {
 		if other.Status == plan.Short {
@@ -66,42 +63,32 @@ func (f finder) describeGap(g *quotaGap) plan.Finding {
 	if f.plan.Viable() && !g.everywhere {
 		severity = plan.Info
 	}
-	return finding("quota-exceeded", severity, g.first.Evidence,
-		"%s: %s That blocks %s; ask for a limit of %d.%s %s", title, describeShortfall(q, g.first.region()), list(g.paths), q.AskFor, extent, fits)
+	f.add("quota-exceeded", severity, g.first.Evidence,
+		"%s: %s That blocks %s; ask for a limit of %d.%s %s", title, describeShortfall(q, g.first.region()), list(lo.Uniq(g.paths)), q.AskFor, extent, fits)
 }
 
 // failedProbes reports the failures that the plan leans on, once for each remedy.
-func (f finder) failedProbes() []plan.Finding {
-	var groups [][]*snapshot.Source
-	for _, source := range f.failuresThatMatter() {
-		i := slices.IndexFunc(groups, func(group []*snapshot.Source) bool { return sameTrouble(group[0].Failure, source.Failure) })
-		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], source)
-	}
-	findings := make([]plan.Finding, len(groups))
-	for i, group := range groups {
+func (f *finder) failedProbes() {
+	for _, group := range lo.PartitionBy(f.failuresThatMatter(), trouble) {
 		var cited, regions []string
 		failure, severity, where := group[0].Failure, plan.Info, ""
 		for _, source := range group {
-			cited, regions = append(cited, source.ID), appendNew(regions, source.Region)
+			cited, regions = append(cited, source.ID), append(regions, source.Region)
 			if source.Type != evidence.Prices && source.Type != evidence.CapacityHistory {
 				severity = plan.Warning
 			}
 		}
-		if len(regions) > 0 {
-			where = " in " + list(regions)
+		if named := lo.Compact(lo.Uniq(regions)); len(named) > 0 {
+			where = " in " + list(named)
 		}
 		rule := strings.ReplaceAll(string(failure.Cause), "_", "-")
-		findings[i] = finding(rule, severity, cited, "%s failed%s. %s", catalog.Count(len(group), "probes"), where, failure.Error())
+		f.add(rule, severity, cited, "%s failed%s. %s", catalog.Count(len(group), "probes"), where, failure.Error())
 	}
-	return findings
 }
 
 // failuresThatMatter lists the request's own failed probes. Those of Cloud
 // Quotas and Monitoring are run just in case, so they count only where cited.
-func (f finder) failuresThatMatter() []*snapshot.Source {
+func (f *finder) failuresThatMatter() []*snapshot.Source {
 	cited := slices.Clone(f.reservation.Evidence)
 	for _, r := range f.regions {
 		for _, path := range plan.Provisioning {
@@ -122,9 +109,12 @@ func (f finder) failuresThatMatter() []*snapshot.Source {
 	})
 }
 
-// sameTrouble reports whether one finding can stand for two failures. Where the
+// trouble is equal for the failures that one finding can stand for. Where the
 // cause says little, only the message tells them apart.
-func sameTrouble(a, b *evidence.Failure) bool {
-	vague := a.Has(evidence.CauseIncomplete) || a.Has(evidence.CauseUnreadable) || a.Has(evidence.CauseRejected)
-	return a.Cause == b.Cause && a.Remedy == b.Remedy && (!vague || a.Message == b.Message)
+func trouble(source *snapshot.Source) evidence.Failure {
+	f := *source.Failure
+	if !f.Has(evidence.CauseIncomplete) && !f.Has(evidence.CauseUnreadable) && !f.Has(evidence.CauseRejected) {
+		f.Message = ""
+	}
+	return f
 }

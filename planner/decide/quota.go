@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/shell"
@@ -48,14 +50,9 @@ func (rq regionQuota) judge(m catalog.Machine, nodes int, path catalog.Path) (pl
 // bindsMore puts the largest gap first, then an unknown, then the least
 // headroom. Of two equal gaps, a project-wide cap binds: moving does not help.
 func bindsMore(a, b plan.Quota) int {
-	spare := func(q plan.Quota) int64 { headroom, _ := q.Headroom(); return (headroom - q.Needed) / max(q.Needed, 1) }
 	headroom := func(q plan.Quota) int64 { headroom, _ := q.Headroom(); return headroom }
-	wide := func(q plan.Quota) int {
-		if q.ProjectWide && q.Status == plan.Short {
-			return 0
-		}
-		return 1
-	}
+	spare := func(q plan.Quota) int64 { return (headroom(q) - q.Needed) / max(q.Needed, 1) }
+	wide := func(q plan.Quota) int { return lo.Ternary(q.ProjectWide && q.Status == plan.Short, 0, 1) }
 	if a.Status == plan.QuotaUnknown && b.Status == plan.QuotaUnknown {
 		return 0
 	}
@@ -174,7 +171,7 @@ func missing(message string) *evidence.Failure {
 // does not fit, but never that it does.
 func (r *quotaReader) settle(q plan.Quota, pool catalog.Pool, unit string, needed int64) plan.Quota {
 	q.Unit, q.Needed = unit, needed
-	used := *cmp.Or(q.Usage, new(int64(0)))
+	used := lo.FromPtr(q.Usage)
 	switch {
 	case q.Unlimited || needed == 0:
 		q.Status, q.Failure = plan.Fits, nil

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
@@ -77,7 +79,7 @@ func (a *assessment) credit(r *region, path catalog.Path) (nodes int, held []pla
 	if path != catalog.OnDemand || !a.spec.Allows(catalog.Reservation) {
 		return 0, nil
 	}
-	counted := slices.DeleteFunc(slices.Clone(a.held), func(h plan.Held) bool { return h.Shared || !h.StartTime.IsZero() })
+	counted := lo.Filter(a.held, func(h plan.Held, _ int) bool { return !h.Shared && h.StartTime.IsZero() })
 	for _, zone := range r.zones {
 		if n, taken := a.fill(counted, zone, a.spec.Earliest()); n > nodes {
 			nodes, held = n, taken

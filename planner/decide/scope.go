@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass/design"
 	"example.com/obtain/plan"
@@ -114,10 +116,7 @@ func (s *scope) calendarQuery(region string, zones []string) snapshot.CalendarQu
 	q := snapshot.CalendarQuery{
 		Project: s.spec.Project, Region: region, Zones: zones, RegionZones: s.regionZones(region),
 		Shape: s.spec.Shape, Days: s.reservedDays(),
-		From: s.spec.Earliest(), Earliest: s.earliestWindow(), Latest: s.spec.MustStartBy(),
-	}
-	if q.Latest.After(s.horizon()) {
-		q.Latest = s.horizon()
+		From: s.spec.Earliest(), Earliest: s.earliestWindow(), Latest: lo.Earliest(s.spec.MustStartBy(), s.horizon()),
 	}
 	for _, t := range []time.Time{q.From, q.Earliest, q.Latest} {
 		fromDeadline := s.Request.Deadline != "" && t.Equal(s.spec.MustStartBy()) && !t.Equal(s.horizon())

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/manifest"
 	"example.com/obtain/internal/times"
@@ -131,10 +133,7 @@ func (s setPicker) queued(flex *option) []manifest.BuiltSet {
 	default:
 		return nil
 	}
-	var sets []manifest.BuiltSet
-	for _, request := range requests {
-		sets = append(sets, manifest.Queued(request))
-	}
+	sets := lo.Map(requests, func(request manifest.SetRequest, _ int) manifest.BuiltSet { return manifest.Queued(request) })
 	kueue := requests[len(requests)-1]
 	kueue.PairID = s.ID + "-kueue"
 	return append(sets, manifest.Kueue(kueue))

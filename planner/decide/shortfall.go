@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
 )
@@ -12,7 +14,7 @@ import (
 // blocked lists a path's options that only quota blocks, the best first. An
 // option's supply is never blocked, so no other cause is possible.
 func (a *assessment) blocked(path catalog.Path) []*option {
-	return slices.DeleteFunc(slices.Clone(a.options[path]), func(o *option) bool { return o.Verdict != plan.Blocked })
+	return lo.Filter(a.options[path], func(o *option, _ int) bool { return o.Verdict == plan.Blocked })
 }
 
 // shortfalls lists where quota blocks a provisioning path. A request that a

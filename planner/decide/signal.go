@@ -3,6 +3,8 @@ package decide
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner/snapshot"
@@ -19,9 +21,7 @@ func (r *region) model(path catalog.Path) *snapshot.Model {
 // advised returns what a path's advice says of a zone.
 func (r *region) advised(path catalog.Path, zone string) (plan.Zone, bool) {
 	if model := r.model(path); model != nil {
-		if i := slices.IndexFunc(model.Zones, func(z plan.Zone) bool { return z.Zone == zone }); i >= 0 {
-			return model.Zones[i], true
-		}
+		return lo.Find(model.Zones, func(z plan.Zone) bool { return z.Zone == zone })
 	}
 	return plan.Zone{}, false
 }

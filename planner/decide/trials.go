@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
 )
@@ -25,8 +27,7 @@ const (
 func (s *scope) try(tried []*scope, kind plan.AlternativeKind, spec plan.Spec, zones []string) []*scope {
 	var few []string
 	for _, region := range catalog.RegionsOf(zones) {
-		in := catalog.ZonesIn(region, zones)
-		few = append(few, in[:min(len(in), zonesPerRegion)]...)
+		few = append(few, lo.Slice(catalog.ZonesIn(region, zones), 0, zonesPerRegion)...)
 	}
 	return append(tried, s.scope(fmt.Sprintf("%s/%s %d", s.key, kind, len(tried)), &spec, few, verdicts))
 }
@@ -35,7 +36,7 @@ func (s *scope) try(tried []*scope, kind plan.AlternativeKind, spec plan.Spec, z
 // first.
 func (s *scope) elsewhere() []string {
 	allowed := catalog.RegionsOf(slices.Concat(s.zones, s.spec.Locations))
-	regions := slices.DeleteFunc(catalog.RegionsOf(s.offering(s.spec.Shape.Machine)), func(r string) bool { return slices.Contains(allowed, r) })
+	regions := lo.Without(catalog.RegionsOf(s.offering(s.spec.Shape.Machine)), allowed...)
 	slices.SortStableFunc(regions, func(a, b string) int { return cmp.Compare(nearness(b, allowed), nearness(a, allowed)) })
 	return regions
 }
@@ -56,8 +57,8 @@ func nearness(region string, homes []string) (most int) {
 }
 
 func (s *scope) tryOtherRegions() (tried []*scope) {
-	regions, offering := s.elsewhere(), s.offering(s.spec.Shape.Machine)
-	for _, region := range regions[:min(len(regions), otherRegions)] {
+	offering := s.offering(s.spec.Shape.Machine)
+	for _, region := range lo.Slice(s.elsewhere(), 0, otherRegions) {
 		tried = s.try(tried, plan.OtherRegion, *s.spec, catalog.ZonesIn(region, offering))
 	}
 	return tried

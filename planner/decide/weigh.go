@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner/snapshot"
@@ -53,9 +55,5 @@ func Weigh(in Input, spec *plan.Spec, shapes []catalog.Shape, snap *snapshot.Sna
 }
 
 func assessAll(scopes []*scope) []*assessment {
-	all := make([]*assessment, len(scopes))
-	for i, s := range scopes {
-		all[i] = s.assess()
-	}
-	return all
+	return lo.Map(scopes, func(s *scope, _ int) *assessment { return s.assess() })
 }

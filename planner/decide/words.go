@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/plan"
 )
 
@@ -27,10 +29,7 @@ func judgeQuota(q plan.Quota, cited []string, region, preface string) plan.Judge
 }
 
 func describeShortfall(q plan.Quota, region string) string {
-	where := "in " + region
-	if q.ProjectWide {
-		where = "across the project"
-	}
+	where := lo.Ternary(q.ProjectWide, "across the project", "in "+region)
 	if q.Usage == nil {
 		return fmt.Sprintf("%s is at least %d short %s: the limit is %d, and %d are needed.", q.Metric, q.ShortBy, where, *q.Limit, q.Needed)
 	}
@@ -70,12 +69,4 @@ func cite(lists ...[]string) []string {
 	all := append([]string{}, slices.Concat(lists...)...)
 	slices.SortFunc(all, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
 	return slices.Compact(all)
-}
-
-// appendNew appends a text unless it is empty or already there.
-func appendNew(texts []string, text string) []string {
-	if text == "" || slices.Contains(texts, text) {
-		return texts
-	}
-	return append(texts, text)
 }

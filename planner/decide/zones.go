@@ -3,6 +3,8 @@ package decide
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner/snapshot"
@@ -16,12 +18,8 @@ type knowledge struct {
 
 // listing returns the listing that asked about a machine, or nil.
 func (k knowledge) listing(m catalog.Machine) *snapshot.Fact[snapshot.Locations] {
-	for _, listing := range k.snap.Listings {
-		if listing.Found.Offers[m.MachineType] != nil {
-			return listing.Fact
-		}
-	}
-	return nil
+	listing, _ := lo.Find(k.snap.Listings, func(l snapshot.Listing) bool { return l.Found.Offers[m.MachineType] != nil })
+	return listing.Fact
 }
 
 // lists reports whether Google lists the machine in a zone. For an N1, that
@@ -53,14 +51,7 @@ func (k knowledge) offering(m catalog.Machine) []string {
 		zones = slices.Clone(listing.Found.Offers[m.MachineType])
 	}
 	if listing == nil || listing.Failure != nil {
-		switch {
-		case len(m.Accelerator().Zones) > 0:
-			zones = append(zones, m.Accelerator().Zones...)
-		case len(k.snap.Zones.Found.Zones) > 0:
-			zones = append(zones, k.snap.Zones.Found.Zones...)
-		default:
-			zones = append(zones, catalog.Zones()...)
-		}
+		zones = append(zones, lo.CoalesceSliceOrEmpty(m.Accelerator().Zones, k.snap.Zones.Found.Zones, catalog.Zones())...)
 	}
 	return k.usable(slices.DeleteFunc(zones, catalog.IsAIZone))
 }
