@@ -136,11 +136,14 @@ func (c *call) receive(limit bodyLimit) ([]byte, error) {
 // anchorAndAlias matches any text that uses a YAML alias, and not a shell's && or 2>&1.
 var anchorAndAlias = regexp.MustCompile(`(?s)(^|[^>&\w])&[\w-].*\*[\w-]`)
 
+// hasAliases looks for the one character first, since the pattern is slow on a long text.
+func hasAliases(text []byte) bool { return bytes.ContainsRune(text, '*') && anchorAndAlias.Match(text) }
+
 // makeRoom waits for the memory that a body could take at worst.
 func (c *call) makeRoom(data []byte, limit bodyLimit) error {
 	memory := min(int64(len(data))*limit.perByte, limit.memory)
 	switch {
-	case memory < limit.memory && anchorAndAlias.Match(textfile.UTF8(data)):
+	case memory < limit.memory && hasAliases(textfile.UTF8(data)):
 		memory = limit.memory // Aliases make the size say nothing.
 	case len(data) <= smallBody:
 		return nil
