@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"strings"
 	"time"
 
 	"example.com/obtain/catalog"
@@ -62,7 +61,7 @@ type OtherLocation struct {
 }
 
 // Zone is the zone of the window, or empty.
-func (o Offer) Zone() string { return o.Location[strings.LastIndex(o.Location, "/")+1:] }
+func (o Offer) Zone() string { return plan.Location(o.Location) }
 
 // Of returns what the offer says of a zone that has no window in it.
 func (o Offer) Of(zone string) OtherLocation { return o.OtherLocations["zones/"+zone] }
