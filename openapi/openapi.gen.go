@@ -964,6 +964,9 @@ type ListPlansParams struct {
 	// MachineType Only those about this hardware, by any name that a request takes, such as `h100`, `a3` or `a3-highgpu-8g`.
 	MachineType MachineType `form:"machineType,omitempty" json:"machineType,omitempty"`
 
+	// Region Only plans that recommend this zone, or one in this region or prefix of regions. A plan that recommends no zone matches wherever it searched.
+	Region string `form:"region,omitempty" json:"region,omitempty"`
+
 	// PreviousPlanID Only the plans that re-check this one.
 	PreviousPlanID string `form:"previousPlanId,omitempty" json:"previousPlanId,omitempty"`
 
@@ -3963,6 +3966,14 @@ func NewListPlansRequest(server string, params *ListPlansParams) (*http.Request,
 		}
 
 		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "machineType", params.MachineType, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "region", params.Region, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 			return nil, err
 		} else {
 			for _, qp := range strings.Split(queryFrag, "&") {

@@ -113,6 +113,10 @@ paths:
           description: Only plans with this answer.
           schema: {$ref: "#/components/schemas/Answer"}
         - $ref: "#/components/parameters/MachineType"
+        - name: region
+          in: query
+          description: Only plans that recommend this zone, or one in this region or prefix of regions. A plan that recommends no zone matches wherever it searched.
+          schema: {type: string}
         - name: previousPlanId
           in: query
           description: Only the plans that re-check this one.

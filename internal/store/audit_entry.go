@@ -193,9 +193,9 @@ func (a *auditor) checkSeal(ctx context.Context, e entry, row []any) error {
 		a.problem("plan %.80q cannot be read: %v", e.id, err)
 		return nil
 	}
-	var listed plan.Summary
+	var listed listedPlan
 	summaryJSON, _ := summary.([]byte)
-	sameSummary := json.Unmarshal(summaryJSON, &listed) == nil && reflect.DeepEqual(listed, summarize(&p))
+	sameSummary := json.Unmarshal(summaryJSON, &listed) == nil && listed.describes(&p)
 	scope := scopeOf(&p)
 	var indexed bool
 	if err := a.tx.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM joint_scopes WHERE scope = $1)", scope).Scan(&indexed); err != nil {

@@ -51,6 +51,7 @@ func fill(b *testing.B, s *store.Store) {
 		p.CreatedAt, p.Project = noon.Add(time.Duration(i)*time.Second), fmt.Sprint("project", random.IntN(25))
 		p.Complete = new(i%50 > 0)
 		machine := random.IntN(8)
+		p.ZoneStatuses = map[string]plan.ZoneStatus{fmt.Sprint("region", machine, "-a"): plan.NoCapacity}
 		var records []evidence.Record
 		for j := range 20 {
 			r := sampleRecord(fmt.Sprint(p.ID, "/", j), "a", "b", "c", "d")
@@ -113,6 +114,8 @@ func BenchmarkRead(b *testing.B) {
 				return s.Plans(b.Context(), openapi.ListPlansParams{}, []string{"project3", "project4", "project5", "project6"})
 			})
 			run("plans-by-answer", func() (any, error) { return s.Plans(b.Context(), openapi.ListPlansParams{Answer: plan.AnswerNo}, nil) })
+			run("plans-by-region", func() (any, error) { return s.Plans(b.Context(), openapi.ListPlansParams{Region: "region2"}, nil) })
+			run("plans-by-rare-region", func() (any, error) { return s.Plans(b.Context(), openapi.ListPlansParams{Region: "asia"}, nil) })
 			run("short-id", func() (any, error) { return s.FullIDs(b.Context(), store.ListedRecords, "0123abcd-e1", nil) })
 			for _, name := range slices.Sorted(maps.Keys(searches)) {
 				run("search-"+name, func() (any, error) { return s.Records(b.Context(), searches[name], visible[name]) })

@@ -67,7 +67,7 @@ func (s *Store) Claims(ctx context.Context, f openapi.ListClaimsParams, visible 
 	}
 	claims := listTable[claim.Claim, blob](s.db, source, labels{is("project", projectID(f.Project)), is("state", state)})
 	if f.State != "" {
-		claims.keep = func(c *claim.Claim) (bool, error) { return asOfNow(c).State == f.State, nil }
+		claims.sieves = append(claims.sieves, func(c *claim.Claim) (bool, error) { return asOfNow(c).State == f.State, nil })
 	}
 	return claims.counted(ctx, span)
 }

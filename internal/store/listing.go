@@ -25,8 +25,17 @@ type listing[T any] struct {
 	read func(context.Context, span) ([]row[T], error)
 	// count counts those rows, up to one more than MostCounted.
 	count func(context.Context, span) (int, error)
-	// keep, unless nil, is the rest of the filter.
-	keep func(*T) (bool, error)
+	// sieves are the rest of the filter.
+	sieves []func(*T) (bool, error)
+}
+
+func (l listing[T]) keeps(item *T) (bool, error) {
+	for _, sieve := range l.sieves {
+		if kept, err := sieve(item); !kept || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // counted is page with the total of the whole list.
@@ -36,7 +45,7 @@ func (l listing[T]) counted(ctx context.Context, sp span) (Page[T], error) {
 	case err != nil:
 	case sp.before == whole.before && page.NextPageToken == "":
 		page.Total = len(page.Items)
-	case l.keep == nil:
+	case l.sieves == nil:
 		page.Total, err = l.count(ctx, whole)
 		page.Total, page.MoreThanTotal = min(page.Total, MostCounted), page.Total > MostCounted
 	default:
@@ -51,7 +60,7 @@ func (l listing[T]) counted(ctx context.Context, sp span) (Page[T], error) {
 // page fills a page from a span. One that has sifted its most rows is short, and has a token.
 func (l listing[T]) page(ctx context.Context, sp span, most int) (Page[T], error) {
 	page, size := Page[T]{Items: []T{}}, sp.size
-	if l.keep != nil {
+	if l.sieves != nil {
 		sp.size = MaxPageSize
 	}
 	for sifted := 0; ; {
@@ -60,11 +69,9 @@ func (l listing[T]) page(ctx context.Context, sp span, most int) (Page[T], error
 			return page, err
 		}
 		for _, r := range rows {
-			kept := true
-			if l.keep != nil {
-				if kept, err = l.keep(&r.item); err != nil {
-					return page, fmt.Errorf("%s: %w", r.id, err)
-				}
+			kept, err := l.keeps(&r.item)
+			if err != nil {
+				return page, fmt.Errorf("%s: %w", r.id, err)
 			}
 			if kept && len(page.Items) == size || sifted == most {
 				page.NextPageToken = sp.before.token()

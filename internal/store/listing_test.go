@@ -28,13 +28,14 @@ func TestFiltersTakeTheNamesThatARequestDoes(t *testing.T) {
 			recommendation                     *plan.Recommendation
 			reservation                        plan.Verdict
 		}{
-			{"big-run", "a3-highgpu-8g", "nvidia-h100-80gb", "us-central1", &plan.Recommendation{Verdict: plan.Viable, Path: catalog.Calendar}, plan.Blocked},
+			{"big-run", "a3-highgpu-8g", "nvidia-h100-80gb", "us-central1", &plan.Recommendation{Verdict: plan.Viable, Path: catalog.Calendar, Zone: "us-central1-a"}, plan.Blocked},
 			{"refused", "a3-highgpu-1g", "nvidia-h100-80gb", "us-east4", nil, plan.Blocked},
 			{"unread", "n1-standard-8", "nvidia-tesla-t4", "europe-west4", nil, plan.Unknown},
-			{"slim", "n1-standard-8", "nvidia-tesla-v100", "europe-west4", &plan.Recommendation{Verdict: plan.Unlikely}, plan.Blocked},
+			{"slim", "n1-standard-8", "nvidia-tesla-v100", "europe-west4", &plan.Recommendation{Verdict: plan.Unlikely, Region: "europe-west4"}, plan.Blocked},
 		} {
 			p, _ := samplePlan(uuidOf(i, 0xabc0+i))
 			p.Name, p.Shape.MachineType, p.Shape.AcceleratorType, p.Recommendation, p.Reservation.Verdict = c.name, c.machine, c.accelerator, c.recommendation, c.reservation
+			p.ZoneStatuses = map[string]plan.ZoneStatus{c.region + "-a": plan.NoCapacity, "asia-east1-a": plan.NoCapacity}
 			r := sampleRecord(c.name)
 			r.PlanID, r.MachineType, r.Region, r.Type = p.ID, c.machine, c.region, evidence.Capacity
 			r.Request = json.RawMessage(fmt.Sprintf(`{"region":%q,"machineType":%q,"nodeCount":1,"acceleratorType":%q,"acceleratorCount":1}`, c.region, c.machine, c.accelerator))
@@ -61,6 +62,13 @@ func TestFiltersTakeTheNamesThatARequestDoes(t *testing.T) {
 			{Answer: plan.AnswerNo}:        {"refused"},
 			{Answer: plan.AnswerUnknown}:   {"unread"},
 			{Answer: plan.AnswerUnlikely}:  {"slim"},
+
+			{Region: "zones/US-central1-a"}:         {"big-run"},
+			{Region: "us-central1-b"}:               nil,
+			{Region: "us"}:                          {"big-run", "refused"},
+			{Region: "europe-west4"}:                {"unread", "slim"},
+			{Region: "asia-east1-a"}:                {"refused", "unread"}, // The others searched it too, and recommend another place.
+			{Region: "asia", Answer: plan.AnswerNo}: {"refused"},
 		} {
 			f.PageSize = new(1)
 			same(f, want, allPages(t, 1, true, func(token string) (store.Page[plan.Summary], error) {

@@ -35,6 +35,15 @@ type Page[T any] struct {
 	MoreThanTotal bool `json:"moreThanTotal,omitempty"`
 }
 
+// MapPage returns a page with its items in another form.
+func MapPage[T, U any](page Page[T], convert func(T) U) Page[U] {
+	items := make([]U, len(page.Items))
+	for i, item := range page.Items {
+		items[i] = convert(item)
+	}
+	return Page[U]{items, page.NextPageToken, page.Total, page.MoreThanTotal}
+}
+
 // place is a row's place in a list: its time in microseconds, then its id.
 type place struct {
 	at int64

@@ -21,19 +21,6 @@ func planLabels(p *plan.Plan) []any {
 	return []any{p.ID, p.CreatedAt.UnixMicro(), scopeOf(p), p.Project, p.Name, string(p.Kind), string(verdict), p.Shape.MachineType, p.PreviousPlanID}
 }
 
-// summarize returns what lists show of a plan. It is stored apart, so that a
-// page need not expand fifty plans with their manifests.
-func summarize(p *plan.Plan) plan.Summary {
-	summary := plan.Summary{
-		ID: p.ID, CreatedAt: p.CreatedAt, Origin: p.Origin, Caller: p.Caller, PreviousPlanID: p.PreviousPlanID, Kind: p.Kind,
-		Project: p.Project, Name: p.Name, Shape: p.Shape, Deadline: p.Deadline, Recommendation: p.Recommendation,
-	}
-	if p.Complete != nil { // An audit holds the summaries of planner version 1 to what was stored.
-		summary.Answer = p.Answer()
-	}
-	return summary
-}
-
 // Plan returns a plan, or ErrNotFound.
 func (s *Store) Plan(ctx context.Context, id string) (*plan.Plan, error) {
 	p := new(plan.Plan)

@@ -70,11 +70,11 @@ func (s *Store) listRecords(f openapi.ListEvidenceParams) (l listing[evidence.Re
 	l.read = func(ctx context.Context, span span) ([]row[evidence.Record], error) { return query(span).read(ctx) }
 	l.count = func(ctx context.Context, span span) (int, error) { return query(span).count(ctx, s.IsPostgres()) }
 	if hardware.Attached != "" {
-		l.keep = func(r *evidence.Record) (bool, error) {
+		l.sieves = append(l.sieves, func(r *evidence.Record) (bool, error) {
 			var asked struct{ AcceleratorType string }
 			err := json.Unmarshal(r.Request, &asked)
 			return asked.AcceleratorType == hardware.Attached, err
-		}
+		})
 	}
 	return l
 }

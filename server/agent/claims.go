@@ -69,6 +69,6 @@ type claimRow struct {
 	Next      string          `json:"next"`
 }
 
-func rowOfClaim(c claim.Claim, _ int) claimRow {
+func rowOfClaim(c claim.Claim) claimRow {
 	return claimRow{c.ID, c.Origin, c.Projects[0], c.Name, c.PlanID, c.State, c.Shape.Title(), c.Path, c.Zone, c.StartTime, c.Next}
 }

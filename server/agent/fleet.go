@@ -3,6 +3,7 @@ package agent
 import (
 	"github.com/samber/lo"
 
+	"example.com/obtain/claim"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/report"
@@ -36,7 +37,7 @@ func acceptSchedule(c call, a scheduleID) (reply, error) {
 	}
 	made, err := c.UseCases.AcceptSchedule(c.ctx, c.caller, a.ID, c.Patient)
 	return reply{
-		value:  map[string]any{"scheduleId": made.Object.ScheduleID, "claims": lo.Map(made.Object.Claims, rowOfClaim)},
+		value:  map[string]any{"scheduleId": made.Object.ScheduleID, "claims": lo.Map(made.Object.Claims, func(c claim.Claim, _ int) claimRow { return rowOfClaim(c) })},
 		links:  map[string]string{"manifests": "obtain://plans/PLAN_ID/manifests"},
 		narrow: "look_up obtain://claims",
 	}, err

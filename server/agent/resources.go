@@ -15,6 +15,7 @@ import (
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/manifest"
 	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
 	"example.com/obtain/watch"
 )
@@ -41,7 +42,7 @@ var resources = []resource{{
 	name: "plan", path: "plans/{id}", mediaType: jsonType, operation: "getPlan", read: asJSON(readPlan),
 	description: "A plan in brief, as it was made.",
 }, {
-	name: "plans", path: "plans", query: []string{"project", "name", "pageToken"}, mediaType: jsonType, operation: "listPlans", read: asJSON(listPlans),
+	name: "plans", path: "plans", query: []string{"project", "name", "region", "pageToken"}, mediaType: jsonType, operation: "listPlans", read: asJSON(listPlans),
 	description: "The stored plans, newest first.",
 }, {
 	name: "claim", path: "claims/{id}", mediaType: jsonType, operation: "getClaim", read: asJSON(readClaim),
@@ -158,16 +159,12 @@ type planRow struct {
 
 func listPlans(c call, _ string, query url.Values) (reply, error) {
 	page, err := c.UseCases.Plans(c.ctx, c.caller, app.PlanFilter{
-		Project: query.Get("project"), Name: query.Get("name"), PageSize: new(pageSize), PageToken: query.Get("pageToken"),
+		Project: query.Get("project"), Name: query.Get("name"), Region: query.Get("region"), PageSize: new(pageSize), PageToken: query.Get("pageToken"),
 	})
-	return pageReply(page, func(s plan.Summary, _ int) planRow {
+	return reply{value: store.MapPage(page, func(s plan.Summary) planRow {
 		r := lo.FromPtr(s.Recommendation)
 		return planRow{s.ID, s.CreatedAt, s.Origin, s.Project, s.Name, s.Shape.Title(), s.Answer, r.Path, r.Zone, s.PreviousPlanID}
-	}), err
-}
-
-func pageReply[T, Row any](page app.Page[T], row func(T, int) Row) reply {
-	return reply{value: app.Page[Row]{Items: lo.Map(page.Items, row), NextPageToken: page.NextPageToken, Total: page.Total, MoreThanTotal: page.MoreThanTotal}}
+	})}, err
 }
 
 func readClaim(c call, id string, _ url.Values) (reply, error) {
@@ -180,7 +177,7 @@ func listClaims(c call, _ string, query url.Values) (reply, error) {
 		return reply{}, input.Bad("uri", "%s", input.Unknown("state", string(state), lo.Map(claim.States, func(s claim.State, _ int) string { return string(s) })))
 	}
 	page, err := c.UseCases.Claims(c.ctx, c.caller, app.ClaimFilter{Project: query.Get("project"), State: state, PageSize: new(pageSize), PageToken: query.Get("pageToken")})
-	return pageReply(page, rowOfClaim), err
+	return reply{value: store.MapPage(page, rowOfClaim)}, err
 }
 
 func readSchedule(c call, id string, query url.Values) (reply, error) {

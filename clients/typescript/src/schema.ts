@@ -3418,6 +3418,8 @@ export interface operations {
                 answer?: components["schemas"]["Answer"];
                 /** @description Only those about this hardware, by any name that a request takes, such as `h100`, `a3` or `a3-highgpu-8g`. */
                 machineType?: components["parameters"]["MachineType"];
+                /** @description Only plans that recommend this zone, or one in this region or prefix of regions. A plan that recommends no zone matches wherever it searched. */
+                region?: string;
                 /** @description Only the plans that re-check this one. */
                 previousPlanId?: string;
                 /** @description Only those from this time on. */
