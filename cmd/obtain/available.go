@@ -12,7 +12,6 @@ import (
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/shell"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
@@ -30,6 +29,7 @@ hour unless --duration says otherwise. The exit status is 3 when no model can be
 	}
 	cmd.Flags().SortFlags = false
 	addRequestFlags(cmd, "shape.accelerators", "project", "locations", "duration", "allowedPaths", "reservationProjects", "maxEvidenceAge", "kubernetes.privateNodes")
+	cobra.CheckErr(cmd.MarkFlagRequired("accelerators"))
 	output := outputFlag(cmd, "text", "json", "brief")
 	cmd.RunE = a.withBackend(func(plans backend, _ []string) error {
 		request := plan.Request{Name: "available", Duration: "1h", Interruptible: true}
@@ -49,8 +49,11 @@ hour unless --duration says otherwise. The exit status is 3 when no model can be
 		if output.name == "brief" {
 			return cmp.Or(printBrief(cmd, p, nil), answer(p.Viable()))
 		}
-		words := []string{"obtain", "plan", "--project", p.Project, "--accelerator", "MODEL", "--accelerators", cmd.Flag("accelerators").Value.String(), "--duration", "12h", "--within", "3d"}
-		next := plan.Step{Text: "Plan a job on one of them:", Command: shell.Command(append(words, storeFlags(cmd)...)...)}
+		count := cmd.Flag("accelerators").Value.String()
+		next := plan.Step{
+			Text:    "Plan a job on one of them:",
+			Command: nextCommand(cmd, "plan", "--project", p.Project, "--accelerator", "MODEL", "--accelerators", count, "--duration", "12h", "--within", "3d"),
+		}
 		return cmp.Or(output.print(p, func(w io.Writer) error { return report.Availability(w, p, next) }), answer(p.Viable()))
 	})
 	return cmd

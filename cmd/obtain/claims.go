@@ -27,7 +27,7 @@ func newAcceptCommand(a *cli) *cobra.Command {
 The claim keeps later plans off its reservation slots and its quota. It holds nothing at
 Google: take the set's steps yourself. A plan that is over 5 minutes old is checked again
 first. The exit status is 3 when the room is gone.`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 	}
 	cmd.Flags().StringVar(&acceptance.Set, "set", "", "the set's `number` or pair id; left out, the one that the plan says to take first")
 	return a.printsClaim(cmd, "plan", func(b backend, ctx context.Context, caller access.Caller, id string) (*claim.Claim, error) {
@@ -37,7 +37,7 @@ first. The exit status is 3 when the room is gone.`,
 }
 
 func newClaimsCommand(a *cli) *cobra.Command {
-	release := &cobra.Command{Use: "release ID", Short: "Free a claim's room", Args: cobra.ExactArgs(1)}
+	release := &cobra.Command{Use: "release ID", Short: "Free a claim's room", Args: exactArgs(1)}
 	group := newGroup("claims", "Follow the plans that were accepted",
 		newClaimsListCommand(a), newClaimsShowCommand(a), newClaimsReportCommand(a), a.printsClaim(release, "claim", backend.ReleaseClaim))
 	group.Aliases = []string{"claim"}
@@ -72,7 +72,7 @@ func newClaimsShowCommand(a *cli) *cobra.Command {
 
 A server looks at its claims by itself. Without one, this command does: it reads Google,
 and the cluster if you name it.`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 	}
 	new(clusterFlags).addTo(cmd)
 	return a.printsClaim(cmd, "claim", func(b backend, ctx context.Context, caller access.Caller, id string) (*claim.Claim, error) {
@@ -100,7 +100,7 @@ func newClaimsReportCommand(a *cli) *cobra.Command {
 		Short:   "Say how a claim is faring",
 		Long:    "Say how a claim is faring. The states are " + strings.Join(claimStates, ", ") + ".",
 		Example: "  obtain claims report ID running --at 2027-03-01T09:20Z",
-		Args:    cobra.ExactArgs(2),
+		Args:    exactArgs(2),
 	}
 	cmd.Flags().StringVar(&r.At, "at", "", "the `time` of the change; left out, now")
 	return a.printsClaim(cmd, "claim", func(b backend, ctx context.Context, caller access.Caller, id string) (*claim.Claim, error) {
@@ -111,7 +111,7 @@ func newClaimsReportCommand(a *cli) *cobra.Command {
 
 // printsClaim is onStored for a use case that returns a claim.
 func (a *cli) printsClaim(cmd *cobra.Command, what string, useCase byID[*claim.Claim]) *cobra.Command {
-	cmd.Flags().String("config", "", "the server's configuration `file`, which names the destinations")
+	destinationsFlag(cmd)
 	output := outputFlag(cmd, "text", "json")
 	return onStored(a, cmd, what, useCase, func(_ backend, c *claim.Claim) error {
 		return output.print(c, func(w io.Writer) error { return report.Claim(w, c) })

@@ -2,12 +2,10 @@ package main
 
 import (
 	"cmp"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/internal/computeclass/convert"
-	"example.com/obtain/internal/computeclass/emit"
 	"example.com/obtain/internal/kube/kubefile"
 )
 
@@ -40,17 +38,4 @@ Exit status: 0 all converted; 2 bad input; 3 a NodePool was refused.`,
 		return cmp.Or(output.printObjects(result, result.Summary(), result.Objects), answer(len(result.Refused) == 0))
 	})
 	return cmd
-}
-
-// printObjects is print for YAML below a summary, which also goes to standard
-// error because a pipe to kubectl would hide it.
-func (f *format) printObjects(value any, summary string, objects []any) error {
-	return f.print(value, func(w io.Writer) error {
-		text, err := emit.YAML(summary, objects)
-		if err != nil {
-			return err
-		}
-		defer f.cmd.PrintErr(summary)
-		return write(w, text)
-	})
 }

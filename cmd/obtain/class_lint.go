@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -18,9 +17,7 @@ import (
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/computeclass/lint"
-	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/doc"
-	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/cluster"
 	"example.com/obtain/internal/kube/kubefile"
 )
@@ -101,32 +98,6 @@ func (f *reviewFlags) options(cmd *cobra.Command) (lint.Options, error) {
 	options.Mode = cmp.Or(options.Mode, computeclass.ModeOfNodes(lo.Keys(snapshot.Nodes)))
 	options.ClassesWithNodes = lo.Uniq(lo.Map(snapshot.SortedNodes(), func(n *cluster.Node, _ int) string { return n.Class() }))
 	return options, nil
-}
-
-func needFiles(_ *cobra.Command, paths []string) error {
-	if len(paths) == 0 {
-		return errors.New("name a file or a folder, or - for standard input")
-	}
-	return nil
-}
-
-func gkeVersionFlag(cmd *cobra.Command, version *computeclass.Version) {
-	cmd.Flags().Func("gke-version", "the cluster's `version`, such as 1.35.3-gke.1290000", func(text string) (err error) {
-		*version, err = computeclass.ParseVersion(text)
-		return err
-	})
-}
-
-// withFiles turns work on the files that are named into a command's RunE. It refuses
-// an input with nothing in it, which is what a pipe from a failed command looks like.
-func withFiles(work func(*kubefile.Input) error) runner {
-	return func(cmd *cobra.Command, paths []string) error {
-		in := disk.Objects(paths, cmd.InOrStdin())
-		if len(in.Objects) == 0 && len(in.Problems) == 0 {
-			return input.Bad("", "the input is empty")
-		}
-		return work(in)
-	}
 }
 
 // lintStatus is the exit status for findings that have been printed.

@@ -29,7 +29,7 @@ Exit status: 0 copied; 3 copied, and the copy fails its audit.`,
 		Args:    cobra.NoArgs,
 	}
 	given := cmd.Flags().String("to", "", "postgres:// `URL` of an empty database, or a folder for a new SQLite one")
-	_ = cmd.MarkFlagRequired("to") // It fails only for a flag that is not there.
+	cobra.CheckErr(cmd.MarkFlagRequired("to"))
 	output := outputFlag(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		source := a.storeOptions()

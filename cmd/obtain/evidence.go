@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"example.com/obtain/evidence"
@@ -15,7 +16,7 @@ import (
 )
 
 func newEvidenceCommand(a *cli) *cobra.Command {
-	show := &cobra.Command{Use: "show ID", Short: "Print a record as JSON, with every request and reply", Args: cobra.ExactArgs(1)}
+	show := &cobra.Command{Use: "show ID", Short: "Print a record as JSON, with every request and reply", Args: exactArgs(1)}
 	onStored(a, show, "record", backend.Record, func(_ backend, r app.LoggedRecord) error { return printJSON(show.OutOrStdout(), r) })
 	return newGroup("evidence", "Look up stored evidence", newEvidenceListCommand(a), show)
 }
@@ -37,11 +38,7 @@ func newEvidenceListCommand(a *cli) *cobra.Command {
 	}
 	return listing(a, cmd, head, row, func(b backend, size *int, token string) (none app.Page[evidence.Record], _ error) {
 		if types := evidence.Types(); filter.Type != "" && !slices.Contains(types, filter.Type) {
-			names := make([]string, len(types))
-			for i, t := range types {
-				names[i] = string(t)
-			}
-			return none, input.Bad("--type", "%s", input.Unknown("type", string(filter.Type), names))
+			return none, input.Bad("--type", "%s", input.Unknown("type", string(filter.Type), lo.Map(types, func(t evidence.Type, _ int) string { return string(t) })))
 		}
 		var faults input.Faults
 		filter.Since, filter.Until = optionalTime(&faults, "--since", *since), optionalTime(&faults, "--until", *until)

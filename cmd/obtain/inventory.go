@@ -2,11 +2,8 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io"
-	"net/url"
-	"strings"
 
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
@@ -16,10 +13,7 @@ import (
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/remote"
 	"example.com/obtain/internal/report/stock"
-	"example.com/obtain/inventory"
-	"example.com/obtain/openapi"
 )
 
 func newInventoryCommand(a *cli) *cobra.Command {
@@ -57,10 +51,8 @@ With --server and no projects, it reads those in which you may plan.`,
 			}
 		}
 		inv, err := b.Inventory(cmd.Context(), access.Operator, request)
-		if faults, ok := errors.AsType[input.Faults](err); ok {
-			return nameInventoryFlags(faults)
-		} else if err != nil {
-			return err
+		if err != nil {
+			return asFlags(cmd, err)
 		}
 		err = output.print(inv, func(w io.Writer) error {
 			if output.name == "csv" {
@@ -77,29 +69,4 @@ With --server and no projects, it reads those in which you may plan.`,
 		return err
 	})
 	return cmd
-}
-
-func nameInventoryFlags(faults input.Faults) input.Faults {
-	flags := map[string]string{"project": "--projects", "parent": "--parent", "expiring": "--expiring"}
-	for i, fault := range faults {
-		faults[i].Path = cmp.Or(flags[fault.Path], fault.Path)
-	}
-	return faults
-}
-
-// maxQueryBytes leaves room for a token within the server's limit on a request's headers.
-const maxQueryBytes = 56 << 10
-
-func (s served) Inventory(ctx context.Context, _ access.Caller, request app.InventoryRequest) (*inventory.Inventory, error) {
-	request, faults := request.Tidy()
-	if len(faults) > 0 {
-		return nil, faults
-	}
-	params := openapi.GetInventoryParams{Parent: request.Parent, Idle: request.Idle, Expiring: request.Expiring}
-	if list := strings.Join(request.Projects, ","); len(url.QueryEscape(list)) > maxQueryBytes {
-		return nil, input.Bad("project", "%d ids are too long a list for one call to a server; give their parent, or fewer at a time", len(request.Projects))
-	} else if list != "" {
-		params.Project = []string{list}
-	}
-	return remote.JSON[*inventory.Inventory](s.client.GetInventory(ctx, &params)) //nolint:bodyclose // remote.JSON closes it.
 }

@@ -41,7 +41,7 @@ func newKeyGenerateCommand() *cobra.Command {
 		Use:     "generate FILE",
 		Short:   "Write a new key file for servers to share, and print its public key",
 		Example: "  obtain key generate log.key\n  obtain serve --key-file log.key",
-		Args:    cobra.ExactArgs(1),
+		Args:    exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "-" {
 				return input.Bad("", "a private key is not printed; name a file")

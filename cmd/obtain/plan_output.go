@@ -1,7 +1,7 @@
 package main
 
 import (
-	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,14 +10,14 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
-	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/manifest"
 	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/shell"
 	"example.com/obtain/plan"
+	"example.com/obtain/watch"
 )
 
 // planOutput is how a plan is printed, and where its files go.
@@ -69,8 +69,7 @@ func (o *planOutput) deliverAfter(plans backend, p *plan.Plan, around report.Aro
 		around.Next = o.saved(p)
 	}
 	if text := report.GiveUp(p); text != "" {
-		release := shell.Command(append([]string{"obtain", "claims", "release", p.Claim.ClaimID}, storeFlags(o.cmd)...)...)
-		around.Next = slices.Insert(around.Next, 0, plan.Step{Text: text, Command: release})
+		around.Next = slices.Insert(around.Next, 0, plan.Step{Text: text, Command: nextCommand(o.cmd, "claims", "release", p.Claim.ClaimID)})
 	}
 	return errors.Join(err, o.print(p, func(w io.Writer) error {
 		switch {
@@ -85,6 +84,15 @@ func (o *planOutput) deliverAfter(plans backend, p *plan.Plan, around report.Aro
 	}))
 }
 
+// accepting is the step that claims a plan, where it can be claimed.
+func (o *planOutput) accepting(p *plan.Plan) []plan.Step {
+	if !report.Acceptable(p) {
+		return nil
+	}
+	return []plan.Step{{Text: report.TakeIt(p) + ":", Command: nextCommand(o.cmd, "accept", p.ID)}}
+}
+
+// saved are the steps after --out.
 func (o *planOutput) saved(p *plan.Plan) []plan.Step {
 	steps := []plan.Step{{Text: fmt.Sprintf("The whole report is in %s, beside the plan and its evidence bundle.", filepath.Join(o.dir, "report.md"))}}
 	if set, _, ok := p.Set(""); ok {
@@ -96,14 +104,11 @@ func (o *planOutput) saved(p *plan.Plan) []plan.Step {
 	} else if len(manifest.QuotaFiles(p)) > 0 {
 		steps = append(steps, plan.Step{Text: fmt.Sprintf("To ask for the quota with Terraform, take the file in %s.", filepath.Join(o.dir, "quota-1"))})
 	}
-	return steps
+	return append(steps, o.accepting(p)...)
 }
 
 // lookUps are the commands that fetch the rest of a stored plan.
 func (o *planOutput) lookUps(p *plan.Plan) (steps []plan.Step) {
-	again := func(words ...string) string {
-		return shell.Command(slices.Concat([]string{"obtain", "plans"}, words, storeFlags(o.cmd))...)
-	}
 	if _, _, ok := p.Set(""); ok && !report.Started(p) {
 		text := "Print the manifests for this answer:"
 		if f := p.Recommendation.Fallback; f != nil {
@@ -111,101 +116,26 @@ func (o *planOutput) lookUps(p *plan.Plan) (steps []plan.Step) {
 		} else if first := p.Recommendation.QueueFirst; first != nil {
 			text = fmt.Sprintf("Print the manifests for the booking, or with --set %d those that queue first:", report.SetNumber(p, first.PairID))
 		}
-		steps = append(steps, plan.Step{Text: text, Command: again("manifests", p.ID)})
+		steps = append(steps, plan.Step{Text: text, Command: nextCommand(o.cmd, "plans", "manifests", p.ID)})
 	} else if len(manifest.QuotaFiles(p)) > 0 {
-		steps = append(steps, plan.Step{Text: "To ask for the quota with Terraform, print its file:", Command: again("manifests", p.ID, "--quota", "1")})
+		steps = append(steps, plan.Step{Text: "To ask for the quota with Terraform, print its file:", Command: nextCommand(o.cmd, "plans", "manifests", p.ID, "--quota", "1")})
 	}
-	if report.Acceptable(p) {
-		steps = append(steps, plan.Step{Text: report.TakeIt(p) + ":", Command: shell.Command(append([]string{"obtain", "accept", p.ID}, storeFlags(o.cmd)...)...)})
-	}
+	steps = append(steps, o.accepting(p)...)
 	if o.details {
-		return append(steps, plan.Step{Text: "Save the Markdown report, every manifest set and the evidence bundle:", Command: again("show", p.ID, "--out", p.Name+"-plan")})
+		return append(steps, plan.Step{Text: "Save the Markdown report, every manifest set and the evidence bundle:", Command: nextCommand(o.cmd, "plans", "show", p.ID, "--out", p.Name+"-plan")})
 	}
-	return append(steps, plan.Step{Text: "Read the full report, or save it and every set with --out FOLDER:", Command: again("show", p.ID, "--details")})
+	return append(steps, plan.Step{Text: "Read the full report, or save it and every set with --out FOLDER:", Command: nextCommand(o.cmd, "plans", "show", p.ID, "--details")})
 }
 
-// storeFlags repeats the flags that chose the store.
-func storeFlags(cmd *cobra.Command) []string {
-	var words []string
-	for _, name := range []string{"demo", "data-dir", "key-file", "database", "server", "token-file"} {
-		switch flag := cmd.Flag(name); {
-		case !flag.Changed:
-		case name == "database":
-			// The real one may hold a password.
-			words = append(words, "--database=URL")
-		case name == "demo" && flag.Value.String() == "true":
-			words = append(words, "--demo")
-		default:
-			words = append(words, "--"+name+"="+flag.Value.String())
-		}
-	}
-	return words
-}
-
-func setFolder(p *plan.Plan, set plan.Set) string {
-	return fmt.Sprintf("set-%d-%s", report.SetNumber(p, set.PairID), set.Kind)
-}
-
-// save does nothing without --out.
-func (o *planOutput) save(plans backend, p *plan.Plan) error {
-	if o.dir == "" {
-		return nil
-	}
-	if err := o.writeFiles(plans, p); err != nil {
-		return fmt.Errorf("plan %s is stored, but its files are not written: %w", p.ID, err)
-	}
-	return nil
-}
-
-func (o *planOutput) writeFiles(plans backend, p *plan.Plan) error {
-	bundle, err := plans.Bundle(o.cmd.Context(), access.Operator, p.ID)
-	if err != nil {
-		return err
-	}
-	var planJSON bytes.Buffer
-	if err := printJSON(&planJSON, p); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(o.dir, 0o777); err != nil {
-		return err
-	}
-	// The names come from the plan, which may come from a server.
-	root, err := os.OpenRoot(o.dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	err = writeNew(root, ".", []manifest.File{
-		{Name: "plan.json", Data: planJSON.Bytes()},
-		{Name: "report.md", Data: report.Markdown(p)},
-		{Name: "bundle.json", Data: bundle},
-	})
-	for _, set := range p.Sets {
-		if err == nil {
-			err = writeNew(root, setFolder(p, set), manifest.Files(p, set.PairID))
-		}
-	}
-	for _, increase := range manifest.QuotaFiles(p) {
-		if err == nil {
-			err = writeNew(root, fmt.Sprint("quota-", increase.Number), []manifest.File{increase.File})
-		}
-	}
-	return err
-}
-
-// writeNew fails rather than replace a file.
-func writeNew(root *os.Root, dir string, files []manifest.File) error {
-	if err := root.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	for _, f := range files {
-		file, err := root.OpenFile(filepath.Join(dir, f.Name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(write(file, f.Data), file.Close()); err != nil {
-			return err
-		}
-	}
-	return nil
+// printBrief writes one line: indenting would add a third to its size.
+func printBrief(cmd *cobra.Command, p *plan.Plan, changes []watch.Change) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(report.Brief(p, watch.Messages(changes), report.Calls{
+		plan.ActionRelease:   nextCommand(cmd, "claims", "release", lo.FromPtr(p.Claim).ClaimID),
+		plan.ActionAccept:    nextCommand(cmd, "accept", p.ID),
+		plan.ActionManifests: nextCommand(cmd, "plans", "manifests", p.ID),
+		plan.ActionRecheck:   nextCommand(cmd, "recheck", p.ID, "-o", "brief"),
+		plan.ActionReport:    nextCommand(cmd, "plans", "show", p.ID, "--details"),
+	}))
 }

@@ -13,16 +13,15 @@ import (
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/manifest"
 	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
 func newPlansCommand(a *cli) *cobra.Command {
-	show := &cobra.Command{Use: "show ID", Short: "Print a plan as it was made, without probing again", Args: cobra.ExactArgs(1)}
+	show := &cobra.Command{Use: "show ID", Short: "Print a plan as it was made, without probing again", Args: exactArgs(1)}
 	onStored(a, show, "plan", backend.Plan, addCheckedPlanOutput(show).deliver)
-	bundle := &cobra.Command{Use: "bundle ID", Short: "Print a plan with its evidence and proofs, for obtain verify", Args: cobra.ExactArgs(1)}
+	bundle := &cobra.Command{Use: "bundle ID", Short: "Print a plan with its evidence and proofs, for obtain verify", Args: exactArgs(1)}
 	onStored(a, bundle, "plan", backend.Bundle, func(_ backend, file []byte) error { return write(bundle.OutOrStdout(), file) })
 	return newGroup("plans", "Look up stored plans", newPlansListCommand(a), show, newPlansManifestsCommand(a), bundle)
 }
@@ -45,7 +44,7 @@ func newPlansListCommand(a *cli) *cobra.Command {
 }
 
 func newPlansManifestsCommand(a *cli) *cobra.Command {
-	cmd := &cobra.Command{Use: "manifests ID", Short: "Print one of a plan's manifest sets, for kubectl apply", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "manifests ID", Short: "Print one of a plan's manifest sets, for kubectl apply", Args: exactArgs(1)}
 	choice := cmd.Flags().String("set", "", "the set's `number` in the report, or its pair id; left out, the recommendation's")
 	rank := cmd.Flags().Int("window", 0, "print the set that books the window of this `rank`")
 	terraform := cmd.Flags().Bool("terraform", false, "print the set's booking, node pools and quota requests as Terraform")
@@ -66,12 +65,10 @@ func newPlansManifestsCommand(a *cli) *cobra.Command {
 			file, err := b.Terraform(cmd.Context(), access.Operator, p.ID, app.TerraformChoice{PairID: pairID, Quota: lo.Ternary(increase, quota, nil)})
 			return cmp.Or(err, write(cmd.OutOrStdout(), file.Data))
 		}
-		if pairID != "" && slices.ContainsFunc(p.Windows, func(w plan.Window) bool { return w.PairID == pairID }) {
+		_, _, isSet := p.Set(pairID)
+		if isSet || pairID != "" && slices.ContainsFunc(p.Windows, func(w plan.Window) bool { return w.PairID == pairID }) {
 			yaml, err := b.Manifests(cmd.Context(), access.Operator, p.ID, pairID)
 			return cmp.Or(err, write(cmd.OutOrStdout(), yaml))
-		}
-		if yaml, ok := manifest.YAML(p, pairID); ok {
-			return write(cmd.OutOrStdout(), yaml)
 		}
 		if len(p.Sets) == 0 {
 			return input.Bad("", "plan %s has no manifests, since no path can serve it", p.ID)

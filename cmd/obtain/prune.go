@@ -27,7 +27,7 @@ Bundles that were exported still verify.`,
 		Args:    cobra.NoArgs,
 	}
 	given := cmd.Flags().String("before", "", "drop what is older than this `time`, or than an age such as 90d")
-	_ = cmd.MarkFlagRequired("before") // It fails only for a flag that is not there.
+	cobra.CheckErr(cmd.MarkFlagRequired("before"))
 	output := outputFlag(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		now := time.Now()

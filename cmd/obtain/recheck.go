@@ -24,7 +24,7 @@ func newRecheckCommand(a *cli) *cobra.Command {
 
 The project, shape and deadline stay as they were; the clock and the evidence are fresh.
 The exit status is 3 when no path is viable.`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 	}
 	return a.replan(cmd, backend.Recheck)
 }
@@ -37,7 +37,7 @@ func newStockoutCommand(a *cli) *cobra.Command {
 
 The deadline is kept, and the new plan's manifests target another zone. Reporting the
 same zone again prints the same plan. The exit status is 3 when no path is viable.`,
-		Args: cobra.ExactArgs(2),
+		Args: exactArgs(2),
 	}
 	return a.replan(cmd, func(b backend, ctx context.Context, caller access.Caller, f app.Followup) (rechecked, error) {
 		made, err := b.ReportStockout(ctx, caller, f, cmd.Flags().Arg(1))
@@ -65,10 +65,7 @@ func (o *planOutput) deliverRecheck(b backend, beforeID string, result watch.Rec
 	since := "Since plan " + beforeID
 	switch o.name {
 	case "json":
-		if err := o.save(b, result.Plan); err != nil {
-			return err
-		}
-		return printJSON(o.cmd.OutOrStdout(), result)
+		return errors.Join(o.save(b, result.Plan), printJSON(o.cmd.OutOrStdout(), result))
 	case "brief":
 		return errors.Join(o.save(b, result.Plan), printBrief(o.cmd, result.Plan, result.Changes))
 	case "markdown":

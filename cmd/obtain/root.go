@@ -30,13 +30,11 @@ type cli struct {
 }
 
 func newRootCommand(a *cli) *cobra.Command {
-	class := newGroup("class", "Check, repair and explain GKE ComputeClasses",
-		newLintCommand(a), newFixCommand(), newExplainCommand(a), newConvertCommand(), newGovernCommand())
 	root := newGroup("obtain", "Can I get this hardware on Google Cloud: where, when, by which path, at what cost?", newVersionCommand())
 	addSection(root, "Plan a job", newPlanCommand(a), newAvailableCommand(a), newPlansCommand(a), newDoctorCommand(a))
 	addSection(root, "Follow it", newAcceptCommand(a), newClaimsCommand(a), newRecheckCommand(a), newStockoutCommand(a), newWatchesCommand(a), newAccuracyCommand(a))
 	addSection(root, "Plan for many teams", newScheduleCommand(a), newSchedulesCommand(a), newInventoryCommand(a))
-	addSection(root, "Look into a cluster", newWhyCommand(a), class)
+	addSection(root, "Look into a cluster", newWhyCommand(a), newClassCommand(a))
 	addSection(root, "Check and keep the evidence", newEvidenceCommand(a), newVerifyCommand(), newAuditCommand(a), newKeyCommand(a), newPruneCommand(a), newCopyCommand(a))
 	addSection(root, "Serve", newServeCommand(a), newMCPCommand(a), newTokenCommand(), newSimulateCommand())
 	root.Long = root.Short + `

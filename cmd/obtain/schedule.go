@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -15,7 +14,6 @@ import (
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/report"
-	"example.com/obtain/internal/shell"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
@@ -63,21 +61,18 @@ Every placed job gets a plan of its own. The exit status is 3 when any job is no
 }
 
 func printSchedule(cmd *cobra.Command, output *format, s *schedule.Schedule) error {
-	command := func(words ...string) string {
-		return shell.Command(slices.Concat([]string{"obtain"}, words, storeFlags(cmd))...)
-	}
 	var next []plan.Step
 	if s.Placed > 0 {
 		next = []plan.Step{
-			{Text: "Take it whole, so that other plans work round it and Obtain follows each job:", Command: command("schedules", "accept", s.ID)},
-			{Text: "Print a job's manifests:", Command: command("schedules", "manifests", s.ID, "JOB")},
+			{Text: "Take it whole, so that other plans work round it and Obtain follows each job:", Command: nextCommand(cmd, "schedules", "accept", s.ID)},
+			{Text: "Print a job's manifests:", Command: nextCommand(cmd, "schedules", "manifests", s.ID, "JOB")},
 		}
 	}
 	return output.print(s, func(w io.Writer) error { return report.Schedule(w, s, next...) })
 }
 
 func newSchedulesCommand(a *cli) *cobra.Command {
-	show := &cobra.Command{Use: "show ID", Short: "Print a stored schedule", Args: cobra.ExactArgs(1)}
+	show := &cobra.Command{Use: "show ID", Short: "Print a stored schedule", Args: exactArgs(1)}
 	output := outputFlag(show, "text", "json")
 	onStored(a, show, "schedule", backend.Schedule, func(_ backend, s *schedule.Schedule) error { return printSchedule(show, output, s) })
 
@@ -93,7 +88,7 @@ func newSchedulesCommand(a *cli) *cobra.Command {
 }
 
 func newSchedulesManifestsCommand(a *cli) *cobra.Command {
-	cmd := &cobra.Command{Use: "manifests ID JOB", Short: "Print the manifests of one job, with its steps", Args: cobra.ExactArgs(2)}
+	cmd := &cobra.Command{Use: "manifests ID JOB", Short: "Print the manifests of one job, with its steps", Args: exactArgs(2)}
 	return onStored(a, cmd, "schedule", backend.Schedule, func(b backend, s *schedule.Schedule) error {
 		name := cmd.Flags().Arg(1)
 		job, found := lo.Find(s.Jobs, func(job schedule.Job) bool { return plan.Label(job.Name) == plan.Label(name) })
@@ -117,9 +112,9 @@ func newSchedulesAcceptCommand(a *cli) *cobra.Command {
 		Long: `Claim the room of every placed job, or of none.
 
 A schedule that is over 5 minutes old is checked again first. The exit status is 3 when a job has lost its place.`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 	}
-	cmd.Flags().String("config", "", "the server's configuration `file`, which names the destinations")
+	destinationsFlag(cmd)
 	output := outputFlag(cmd, "text", "json")
 	accept := func(b backend, ctx context.Context, caller access.Caller, id string) (app.Made[schedule.Accepted], error) {
 		return b.AcceptSchedule(ctx, caller, id, true)

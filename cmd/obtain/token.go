@@ -17,7 +17,7 @@ func newTokenCommand() *cobra.Command {
 The token goes to standard output, and is kept nowhere. Its digest, which is all
 that the server's configuration needs, goes to standard error.`,
 		Example: "  obtain token portal > portal.token",
-		Args:    cobra.ExactArgs(1),
+		Args:    exactArgs(1),
 	}
 	output := outputFlag(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -30,7 +30,7 @@ Obtain, with "obtain key show" or /v1/log/key.
 Exit status: 0 verified; 3 not verified; 4 intact, but made by another planner
 version, whose result this one does not reach.`,
 		Example: "  obtain key show > obtain.pub\n  obtain verify plan/bundle.json --key obtain.pub",
-		Args:    cobra.ExactArgs(1),
+		Args:    exactArgs(1),
 	}
 	keyFile := cmd.Flags().String("key", "", "`file` with the log's public keys")
 	cobra.CheckErr(cmd.MarkFlagRequired("key"))

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
-	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
@@ -23,8 +21,8 @@ import (
 )
 
 func newWatchesCommand(a *cli) *cobra.Command {
-	show := &cobra.Command{Use: "show ID", Short: "Print a watch, with what each run found", Args: cobra.ExactArgs(1)}
-	cancel := &cobra.Command{Use: "cancel ID", Short: "Stop a watch; its runs are kept", Args: cobra.ExactArgs(1)}
+	show := &cobra.Command{Use: "show ID", Short: "Print a watch, with what each run found", Args: exactArgs(1)}
+	cancel := &cobra.Command{Use: "cancel ID", Short: "Stop a watch; its runs are kept", Args: exactArgs(1)}
 	group := newGroup("watches", "Re-check plans on a schedule", newWatchesCreateCommand(a), newWatchesListCommand(a),
 		a.printsWatch(show, "watch", backend.Watch), a.printsWatch(cancel, "watch", backend.CancelWatch))
 	group.Aliases = []string{"watch"}
@@ -40,23 +38,16 @@ func newWatchesCreateCommand(a *cli) *cobra.Command {
 
 With neither --at nor --every, it runs every hour until the plan's fallback is due. Without
 a fallback, it runs two hours before the plan's book-by time, and two hours before its start.`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 	}
 	cmd.Flags().StringVar(&request.At, "at", "", "run once, at this `time`, such as 2027-03-01T09:00Z")
 	cmd.Flags().StringVar(&request.Every, "every", "", "run at this `interval`, such as 6h")
 	cmd.Flags().StringVar(&request.Until, "until", "", "end --every at this `time`; left out, the deadline")
 	cmd.Flags().StringSliceVar(&request.Destinations, "destinations", nil, "`names` to send messages to; left out, all that the plan's projects have")
-	cmd.Flags().String("config", "", "the server's configuration `file`, which names the destinations")
+	destinationsFlag(cmd)
 	return a.printsWatch(cmd, "plan", func(b backend, ctx context.Context, caller access.Caller, planID string) (*watch.Watch, error) {
 		request.PlanID = planID
 		made, err := b.CreateWatch(ctx, caller, app.WatchSubmission{Request: request})
-		faults, _ := errors.AsType[input.Faults](err)
-		for i, fault := range faults {
-			faults[i].Path = "--" + fault.Path
-			if fault.Path == "planId" {
-				faults[i].Path = "" // It is the argument, and has no flag.
-			}
-		}
 		return made.Object, err
 	})
 }

@@ -2,21 +2,31 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"path"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/samber/lo"
 
 	"example.com/obtain/claim"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/computeclass/explain"
+	"example.com/obtain/internal/computeclass/lint"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/cluster"
+	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/internal/manifest"
 	"example.com/obtain/internal/remote"
+	"example.com/obtain/inventory"
 	"example.com/obtain/openapi"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner"
@@ -154,4 +164,50 @@ func (s served) AcceptSchedule(ctx context.Context, _ access.Caller, id string, 
 
 func (s served) Accuracy(ctx context.Context, _ access.Caller, f app.AccuracyFilter) (claim.Accuracy, error) {
 	return remote.JSON[claim.Accuracy](s.client.GetAccuracy(ctx, &f))
+}
+
+// maxQueryBytes leaves room for a token within the server's limit on a request's headers.
+const maxQueryBytes = 56 << 10
+
+func (s served) Inventory(ctx context.Context, _ access.Caller, request app.InventoryRequest) (*inventory.Inventory, error) {
+	request, faults := request.Tidy()
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	params := openapi.GetInventoryParams{Parent: request.Parent, Idle: request.Idle, Expiring: request.Expiring}
+	if list := strings.Join(request.Projects, ","); len(url.QueryEscape(list)) > maxQueryBytes {
+		return nil, input.Bad("project", "%d ids are too long a list for one call to a server; give their parent, or fewer at a time", len(request.Projects))
+	} else if list != "" {
+		params.Project = []string{list}
+	}
+	return remote.JSON[*inventory.Inventory](s.client.GetInventory(ctx, &params))
+}
+
+// Lint takes an input of one file.
+func (s served) Lint(ctx context.Context, _ access.Caller, in *kubefile.Input, options lint.Options, project, region string) (lint.Result, error) {
+	file := in.Files[0]
+	params := &openapi.LintClassesParams{File: file.Name, GkeVersion: string(options.GKEVersion), Mode: string(options.Mode), Project: project, Region: region}
+	return remote.JSON[lint.Result](s.client.LintClassesWithBody(ctx, params, "application/yaml", bytes.NewReader(file.Text)))
+}
+
+func (s served) Explain(ctx context.Context, _ access.Caller, snapshot *cluster.Snapshot, r app.ExplainRequest) (*explain.Diagnosis, error) {
+	body, err := snapshot.Encode()
+	if err != nil {
+		return nil, err
+	}
+	params := &openapi.ExplainClassesParams{
+		Class: r.Class, Pod: r.Pod, Now: &r.Now, Project: r.Project, Location: r.Locations, Nodes: lo.EmptyableToPtr(r.Nodes), Interruptible: &r.Interruptible,
+	}
+	return remote.JSON[*explain.Diagnosis](s.client.ExplainClassesWithBody(ctx, params, "application/json", bytes.NewReader(body)))
+}
+
+func (s served) Why(ctx context.Context, _ access.Caller, snapshot *cluster.Snapshot, r app.WhyRequest) (*explain.Answer, error) {
+	body, err := snapshot.Encode()
+	if err != nil {
+		return nil, err
+	}
+	params := &openapi.WhyParams{
+		Name: r.Name, Now: &r.Now, Project: r.Project, Location: r.Locations, Nodes: lo.EmptyableToPtr(r.Nodes), Interruptible: &r.Interruptible,
+	}
+	return remote.JSON[*explain.Answer](s.client.WhyWithBody(ctx, params, "application/json", bytes.NewReader(body)))
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
 
-	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/gcp"
@@ -91,6 +90,11 @@ func (a *cli) client(cmd *cobra.Command) (*openapi.Client, error) {
 	}})
 }
 
+// destinationsFlag adds --config to a command that may send messages.
+func destinationsFlag(cmd *cobra.Command) {
+	cmd.Flags().String("config", "", "the server's configuration `file`, which names the destinations")
+}
+
 type runner = func(cmd *cobra.Command, args []string) error
 
 // withBackend turns work that needs a backend into a command's RunE. A command's
@@ -147,28 +151,3 @@ func followedCluster(cmd *cobra.Command) (*rest.Config, error) {
 	}
 	return cluster.Config(kubeconfig, name)
 }
-
-// listedBy names the group of commands that lists each kind of stored object.
-var listedBy = map[string]string{"plan": "plans", "record": "evidence", "watch": "watches", "claim": "claims", "schedule": "schedules"}
-
-// onStored finishes a command whose first argument is the id of a stored
-// object: it calls a use case with the id, and prints the result. An id that
-// is not stored is bad input.
-func onStored[T any](a *cli, cmd *cobra.Command, what string, useCase byID[T], show func(backend, T) error) *cobra.Command {
-	cmd.RunE = a.withBackend(func(b backend, args []string) error {
-		result, err := useCase(b, cmd.Context(), access.Operator, args[0])
-		if err == nil {
-			err = show(b, result)
-		}
-		if errors.Is(err, store.ErrPruned) {
-			return input.Bad("", "%v; only its hashes are kept, and any bundle that was exported", err)
-		} else if errors.Is(err, app.ErrNotFound) {
-			return input.Bad("", "no %s has the id %q; 'obtain %s list' shows what is stored, and a demo's are seen only with --demo",
-				what, input.Clip(args[0]), listedBy[what])
-		}
-		return err
-	})
-	return cmd
-}
-
-type byID[T any] = func(b backend, ctx context.Context, caller access.Caller, id string) (T, error)

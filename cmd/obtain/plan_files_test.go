@@ -1,30 +1,12 @@
 package main
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
-
 	"example.com/obtain/internal/manifest"
 )
-
-func init() { scriptCommands["first-id"] = firstID }
-
-// firstID sets a variable to the id of the object, or first item, that was just printed: first-id NAME
-func firstID(ts *testscript.TestScript, _ bool, args []string) {
-	var printed struct {
-		ID    string
-		Items []struct{ ID string }
-	}
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &printed))
-	if len(printed.Items) > 0 {
-		printed.ID = printed.Items[0].ID
-	}
-	ts.Setenv(args[0], printed.ID)
-}
 
 func TestAPlansFileNamesCannotLeaveTheFolder(t *testing.T) {
 	parent := t.TempDir()

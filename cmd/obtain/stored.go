@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -9,9 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/doc"
+	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/report"
+	"example.com/obtain/internal/store"
 )
 
 // listing finishes a command that prints the page that read returns: as JSON, or
@@ -23,7 +28,7 @@ func listing[T any](a *cli, cmd *cobra.Command, head []string, row func(T) []str
 	cmd.RunE = a.withBackend(func(b backend, _ []string) error {
 		page, err := read(b, new(cmp.Or(*size, app.DefaultPageSize)), *token)
 		if err != nil {
-			return err
+			return asFlags(cmd, err)
 		}
 		return output.print(page, func(w io.Writer) error {
 			columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
@@ -40,3 +45,28 @@ func listing[T any](a *cli, cmd *cobra.Command, head []string, row func(T) []str
 	})
 	return cmd
 }
+
+// listedBy names the group of commands that lists each kind of stored object.
+var listedBy = map[string]string{"plan": "plans", "record": "evidence", "watch": "watches", "claim": "claims", "schedule": "schedules"}
+
+// onStored finishes a command whose first argument is the id of a stored
+// object: it calls a use case with the id, and prints the result. An id that
+// is not stored is bad input.
+func onStored[T any](a *cli, cmd *cobra.Command, what string, useCase byID[T], show func(backend, T) error) *cobra.Command {
+	cmd.RunE = a.withBackend(func(b backend, args []string) error {
+		result, err := useCase(b, cmd.Context(), access.Operator, args[0])
+		if err == nil {
+			err = show(b, result)
+		}
+		if errors.Is(err, store.ErrPruned) {
+			return input.Bad("", "%v; only its hashes are kept, and any bundle that was exported", err)
+		} else if errors.Is(err, app.ErrNotFound) {
+			return input.Bad("", "no %s has the id %q; 'obtain %s list' shows what is stored, and a demo's are seen only with --demo",
+				what, input.Clip(args[0]), listedBy[what])
+		}
+		return asFlags(cmd, err)
+	})
+	return cmd
+}
+
+type byID[T any] = func(b backend, ctx context.Context, caller access.Caller, id string) (T, error)
