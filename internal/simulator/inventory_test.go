@@ -25,7 +25,7 @@ func TestMachineTypes(t *testing.T) {
 		},
 	})
 	list := func(filter string) reply {
-		return c.get(v1 + "/aggregated/machineTypes?fields=items/*/machineTypes(name)&filter=" + url.QueryEscape(filter))
+		return c.get(v1 + "/aggregated/machineTypes?filter=" + url.QueryEscape(filter))
 	}
 	list(`name = "a9-highgpu-8g"`).
 		has(inA+"machineTypes * accelerators", `[[{"guestAcceleratorType": "nvidia-x900", "guestAcceleratorCount": 8}]]`).

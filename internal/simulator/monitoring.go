@@ -80,8 +80,9 @@ func (r *request) usage(project string, pool catalog.Pool) []series {
 	if isGlobal(pool.Metric) {
 		locations = []string{"global"}
 	}
+	name := pool.Name()
 	for _, location := range locations {
-		quota, _ := r.world.quota(project, location, pool.Name(), pool.Metric)
+		quota, _ := r.world.quota(project, location, name, pool.Metric)
 		if quota.Usage == 0 {
 			continue
 		}

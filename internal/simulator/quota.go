@@ -20,14 +20,14 @@ func getRegion(r *request) (object, *refusal) {
 	if r.Fault == QuotaWarning {
 		region["quotaStatusWarning"] = object{"code": "QUOTA_INFO_UNAVAILABLE", "message": "Quota information is not available to client requests."}
 	} else {
-		region["quotas"] = append(r.quotaRows(), quotaRow("LOCAL_SSD_TOTAL_GB", Quota{Limit: Unlimited}))
+		region["quotas"] = append(r.quotaRows(), rowOf("LOCAL_SSD_TOTAL_GB", Quota{Limit: Unlimited}))
 	}
 	return region, nil
 }
 
 func getProject(r *request) (object, *refusal) {
 	project := r.resource("project", r.Project, "")
-	project["quotas"] = append(r.quotaRows(), quotaRow("NETWORKS", Quota{Limit: 15, Usage: 1}))
+	project["quotas"] = append(r.quotaRows(), rowOf("NETWORKS", Quota{Limit: 15, Usage: 1}))
 	return project, nil
 }
 
@@ -35,8 +35,8 @@ func getProject(r *request) (object, *refusal) {
 // project. A regional pool that predates Cloud Quotas always has a row. Any
 // other has one only if the scenario sets it under its metric's name, and
 // Hyperdisk never does.
-func (r *request) quotaRows() []object {
-	var rows []object
+func (r *request) quotaRows() []quotaRow {
+	var rows []quotaRow
 	for _, pool := range r.world.pools {
 		if pool.Metric == "" || isGlobal(pool.Metric) != (r.Region == "") {
 			continue
@@ -44,7 +44,7 @@ func (r *request) quotaRows() []object {
 		quota, _ := r.quota(pool, r.Region)
 		alwaysListed, setByMetric := pool.ID == "" && r.Region != "", quota.Pool == pool.Metric && pool != catalog.DiskPool("hyperdisk-balanced")
 		if (alwaysListed || setByMetric) && !quota.NoRow {
-			rows = append(rows, quotaRow(pool.Metric, quota))
+			rows = append(rows, rowOf(pool.Metric, quota))
 		}
 	}
 	return rows
@@ -58,9 +58,15 @@ func (r *request) quota(pool catalog.Pool, region string) (Quota, bool) {
 	return quota, set
 }
 
-func quotaRow(metric string, quota Quota) object {
-	limit := lo.Ternary(quota.Limit == Unlimited, math.MaxInt64, float64(quota.Limit))
-	return object{"metric": metric, "limit": limit, "usage": quota.Usage}
+// quotaRow is no object, since an organization has them by the hundred thousand.
+type quotaRow struct {
+	Limit  float64 `json:"limit"`
+	Metric string  `json:"metric"`
+	Usage  int     `json:"usage"`
+}
+
+func rowOf(metric string, quota Quota) quotaRow {
+	return quotaRow{Metric: metric, Limit: lo.Ternary(quota.Limit == Unlimited, math.MaxInt64, float64(quota.Limit)), Usage: quota.Usage}
 }
 
 // quotaMetric is the metric of one of a pool's Cloud Quotas ids, less its service.

@@ -130,6 +130,7 @@ func (r *request) answer(rt route, refused *refusal) {
 	var reply object
 	if refused == nil {
 		reply, refused = rt.answer(r)
+		readMask(r.query.Get("fields")).apply(reply)
 	}
 	r.Status = http.StatusOK
 	if refused != nil {
