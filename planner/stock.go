@@ -38,9 +38,7 @@ func TakeStock(ctx context.Context, sources Sources, project string, withQuota b
 func (g *gatherer) startAllQuota(ctx context.Context, project string, stock *snapshot.Stock) {
 	pools := decide.AcceleratorPools()
 	stock.Caps = start(g, func() evidence.Observed[snapshot.Caps] { return quota.Project(ctx, g.Google, project) })
-	stock.Regions = start(g, func() evidence.Observed[map[string]*snapshot.Fact[map[string]snapshot.QuotaRow]] {
-		return quota.AllRegions(ctx, g.Google, project, pools)
-	})
+	stock.Regions = start(g, func() evidence.Observed[snapshot.Regions] { return quota.AllRegions(ctx, g.Google, project, pools) })
 	stock.Limits = start(g, func() evidence.Observed[map[catalog.Pool]*snapshot.Fact[snapshot.Limits]] {
 		return quota.AllLimits(ctx, g.Google, project, pools)
 	})

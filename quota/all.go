@@ -8,10 +8,7 @@ import (
 
 	cloudquotas "cloud.google.com/go/cloudquotas/apiv1"
 	"cloud.google.com/go/cloudquotas/apiv1/cloudquotaspb"
-	compute "cloud.google.com/go/compute/apiv1"
 	"cloud.google.com/go/compute/apiv1/computepb"
-	"github.com/samber/lo"
-	"github.com/tidwall/gjson"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
@@ -20,36 +17,19 @@ import (
 	"example.com/obtain/planner/snapshot"
 )
 
-// AllRegions is Region for every region, in one call. It has only the rows of some pools.
-func AllRegions(ctx context.Context, google *gcp.Session, project string, pools []catalog.Pool) evidence.Observed[map[string]*snapshot.Fact[map[string]snapshot.QuotaRow]] {
+// AllRegions is Region for every region, in one call. It has only the rows that trimRegions keeps.
+func AllRegions(ctx context.Context, google *gcp.Session, project string, pools []catalog.Pool) evidence.Observed[snapshot.Regions] {
 	call := gcp.Call{
-		Method: gcp.ListRegions, Project: project, Fields: "kind,items(name,status,quotas,quotaStatusWarning),nextPageToken",
+		Method: gcp.ListRegions, Project: project, Fields: regionFields,
 		Command: shell.Command("gcloud", "compute", "regions", "list", "--project="+project, "--format=json(name,quotas)"),
-		Trim: func(reply []byte) []byte {
-			return keepOnly(reply, quotaLists(reply), "metric", lo.Map(pools, func(pool catalog.Pool, _ int) string { return pool.Metric }))
-		},
+		Trim: func(reply []byte) []byte { return trimRegions(reply, pools) },
 	}
-	found, record := map[string]*snapshot.Fact[map[string]snapshot.QuotaRow]{}, call.Record(evidence.Quota)
-	record.Add(google.Do(ctx, call, gcp.Using(compute.NewRegionsRESTClient, func(ctx context.Context, _ gcp.Client, client *compute.RegionsClient) error {
-		for region, err := range client.List(ctx, &computepb.ListRegionsRequest{Project: project, MaxResults: new(gcp.PageSize)}).All() {
-			if err != nil {
-				return err
-			}
-			found[region.GetName()] = factOf(regionRows(call.Method, region))
-		}
-		if len(found) == 0 {
-			return call.Method.Unreadable("it lists no region")
-		}
-		return nil
-	})))
-	return evidence.Observed[map[string]*snapshot.Fact[map[string]snapshot.QuotaRow]]{Record: record, Found: found}
-}
-
-func quotaLists(regions []byte) (lists []gjson.Result) {
-	for _, region := range gjson.GetBytes(regions, "items").ForEach {
-		lists = append(lists, region.Get("quotas"))
+	observed := evidence.Observed[snapshot.Regions]{Record: call.Record(evidence.Quota), Found: snapshot.Regions{}}
+	observed.Add(google.Do(ctx, call, listRegions(&computepb.ListRegionsRequest{Project: project, MaxResults: new(gcp.PageSize)}, observed.Found)))
+	if observed.Failure == nil && len(observed.Found) == 0 {
+		observed.Failure = call.Method.Unreadable("it lists no region")
 	}
-	return lists
+	return observed
 }
 
 // AllLimits is ReadLimits for many pools and every region, in one call. Cloud Quotas
@@ -60,10 +40,7 @@ func AllLimits(ctx context.Context, google *gcp.Session, project string, pools [
 	call := gcp.Call{
 		Method: gcp.ListQuotaInfos, Project: project, Fields: "quotaInfos(quotaId,metric,dimensionsInfos),nextPageToken",
 		Command: shell.Command("gcloud", "quotas", "info", "list", "--service="+catalog.QuotaService, "--project="+project),
-		Trim: func(reply []byte) []byte {
-			ids := lo.Map(pools, func(pool catalog.Pool, _ int) string { return pool.ID })
-			return keepOnly(reply, []gjson.Result{gjson.GetBytes(reply, "quotaInfos")}, "quotaId", ids)
-		},
+		Trim: func(reply []byte) []byte { return trimQuotaInfos(reply, pools) },
 	}
 	found, record := map[catalog.Pool]*snapshot.Fact[snapshot.Limits]{}, call.Record(evidence.QuotaLimits)
 	record.Add(google.Do(ctx, call, gcp.Using(cloudquotas.NewRESTClient, func(ctx context.Context, _ gcp.Client, client *cloudquotas.Client) error {

@@ -8,6 +8,7 @@ import (
 
 	cloudquotas "cloud.google.com/go/cloudquotas/apiv1"
 	"cloud.google.com/go/cloudquotas/apiv1/cloudquotaspb"
+	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
@@ -43,8 +44,9 @@ func limitsOf(method gcp.Method, info *cloudquotaspb.QuotaInfo, pool catalog.Poo
 		return snapshot.Limits{}, err
 	}
 	limits := map[string]int64{}
+	rows := rowsOf(info, pool)
 	for _, region := range regions {
-		limit, ok := limitIn(info, pool, region)
+		limit, ok := limitIn(rows, region)
 		switch {
 		case limit < snapshot.Unlimited:
 			return snapshot.Limits{}, method.Unreadable("a limit in it is negative")
@@ -73,21 +75,29 @@ func checkInfo(method gcp.Method, info *cloudquotaspb.QuotaInfo, pool catalog.Po
 	return nil
 }
 
-// limitIn takes the first row that matches, since they run from most to least
-// specific. A family whose name is a guess needs a row that names it: a wrong
-// guess would otherwise get the default of families that have no row.
-func limitIn(info *cloudquotaspb.QuotaInfo, pool catalog.Pool, region string) (int64, bool) {
-	named := !pool.Guessed || slices.ContainsFunc(info.GetDimensionsInfos(), func(row *cloudquotaspb.DimensionsInfo) bool {
-		return strings.EqualFold(row.GetDimensions()[pool.Dimension], pool.Family)
+// rowsOf keeps the rows that can apply to a pool. A family whose name is a guess needs a row
+// that names it: a wrong guess would otherwise get the default of families that have no row.
+func rowsOf(info *cloudquotaspb.QuotaInfo, pool catalog.Pool) []*cloudquotaspb.DimensionsInfo {
+	named := false
+	rows := lo.Filter(info.GetDimensionsInfos(), func(row *cloudquotaspb.DimensionsInfo, _ int) bool {
+		family, has := row.GetDimensions()[pool.Dimension]
+		own := strings.EqualFold(family, pool.Family)
+		named = named || own
+		return own || !has
 	})
-	want := map[string]string{"region": region, pool.Dimension: pool.Family}
-	for _, row := range info.GetDimensionsInfos() {
-		locations := row.GetApplicableLocations()
-		matches := named && (len(locations) == 0 || slices.Contains(locations, region) || slices.Contains(locations, "global"))
-		for dimension, value := range row.GetDimensions() {
-			matches = matches && strings.EqualFold(value, want[dimension])
+	if pool.Guessed && !named {
+		return nil
+	}
+	return rows
+}
+
+// limitIn takes the first row that matches, since they run from most to least specific.
+func limitIn(rows []*cloudquotaspb.DimensionsInfo, region string) (int64, bool) {
+	for _, row := range rows {
+		if named, has := row.GetDimensions()["region"]; has && !strings.EqualFold(named, region) {
+			continue
 		}
-		if matches {
+		if locations := row.GetApplicableLocations(); len(locations) == 0 || slices.Contains(locations, region) || slices.Contains(locations, "global") {
 			// Empty details mean 0; absent ones mean nothing.
 			return row.GetDetails().GetValue(), row.GetDetails() != nil
 		}

@@ -21,29 +21,20 @@ const RegionsPerListing = 10
 type Listing struct {
 	google  *gcp.Session
 	project string
-	read    func() evidence.Observed[listed]
+	read    func() evidence.Observed[snapshot.Regions]
 }
-
-type listed = map[string]*snapshot.Fact[map[string]snapshot.QuotaRow]
 
 // NewListing takes at most RegionsPerListing regions.
 func NewListing(ctx context.Context, google *gcp.Session, project string, regions []string) *Listing {
 	names := "(" + strings.Join(regions, "|") + ")"
 	call := gcp.Call{
-		Method: gcp.ListRegions, Project: project, Fields: "kind,items(name,status,quotas,quotaStatusWarning),nextPageToken",
+		Method: gcp.ListRegions, Project: project, Fields: regionFields,
 		Command: shell.Command("gcloud", "compute", "regions", "list", "--project="+project, "--filter=name="+strings.ReplaceAll(names, "|", ","), "--format=json(name,quotas)"),
 	}
-	return &Listing{google, project, sync.OnceValue(func() evidence.Observed[listed] {
-		observed := evidence.Observed[listed]{Record: call.Record(evidence.Quota), Found: listed{}}
-		observed.Add(gcp.Read(ctx, google, call, &observed.Found, gcp.Using(compute.NewRegionsRESTClient, func(ctx context.Context, _ gcp.Client, client *compute.RegionsClient) error {
-			for region, err := range client.List(ctx, &computepb.ListRegionsRequest{Project: project, Filter: new("name eq " + names)}).All() {
-				if err != nil {
-					return err
-				}
-				observed.Found[region.GetName()] = factOf(regionRows(call.Method, region))
-			}
-			return nil
-		})))
+	return &Listing{google, project, sync.OnceValue(func() evidence.Observed[snapshot.Regions] {
+		observed := evidence.Observed[snapshot.Regions]{Record: call.Record(evidence.Quota), Found: snapshot.Regions{}}
+		request := &computepb.ListRegionsRequest{Project: project, Filter: new("name eq " + names)}
+		observed.Add(gcp.Read(ctx, google, call, &observed.Found, listRegions(request, observed.Found)))
 		return observed
 	})}
 }
@@ -62,4 +53,18 @@ func (l *Listing) Region(ctx context.Context, region string) evidence.Observed[m
 		observed.Exchanges = append(observed.Exchanges, all.Exchanges...)
 	}
 	return observed
+}
+
+const regionFields = "kind,items(name,status,quotas,quotaStatusWarning),nextPageToken"
+
+func listRegions(request *computepb.ListRegionsRequest, into snapshot.Regions) gcp.Ask {
+	return gcp.Using(compute.NewRegionsRESTClient, func(ctx context.Context, _ gcp.Client, client *compute.RegionsClient) error {
+		for region, err := range client.List(ctx, request).All() {
+			if err != nil {
+				return err
+			}
+			into[region.GetName()] = factOf(regionRows(gcp.ListRegions, region))
+		}
+		return nil
+	})
 }

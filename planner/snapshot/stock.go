@@ -10,13 +10,15 @@ type Stock struct {
 	Reserved, Used *Fact[map[string]Span]
 	Prices         map[Placed]*Fact[Prices]
 
-	Caps *Fact[Caps]
-	// Regions has each region's own list of quotas.
-	Regions *Fact[map[string]*Fact[map[string]QuotaRow]]
+	Caps    *Fact[Caps]
+	Regions *Fact[Regions]
 	Limits  *Fact[map[catalog.Pool]*Fact[Limits]]
 	// Usage is by catalog.Pool.UsageMetric.
 	Usage map[string]*Fact[Usage]
 }
+
+// Regions has each region's own list of quotas.
+type Regions = map[string]*Fact[map[string]QuotaRow]
 
 // Placed is a reservation's kind of hardware in a region.
 type Placed struct {
