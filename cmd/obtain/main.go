@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"example.com/obtain/internal/app"
+	_ "example.com/obtain/internal/ballast" // Spares a short command its collections.
 	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/input"
 )
@@ -71,10 +72,3 @@ func run() int {
 	}
 	return exitFailed
 }
-
-// ballast raises the heap at which the first collections start. A plan makes
-// some 10 MB of garbage over a tiny live heap, and would otherwise collect
-// several times. It is never touched, so it takes no memory.
-var ballast []byte //nolint:unused // It only has to stay reachable.
-
-func init() { ballast = make([]byte, 24<<20) }
