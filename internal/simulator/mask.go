@@ -27,7 +27,8 @@ func readMask(text string) mask {
 	return open[0]
 }
 
-// apply removes from a reply what the mask leaves out, so that a probe that reads more than it asks for fails here too.
+// apply removes from a reply's objects what the mask leaves out, so that a probe that reads
+// more than it asks for fails here too.
 func (m mask) apply(reply any) {
 	if len(m) == 0 {
 		return

@@ -2,6 +2,8 @@ package bench
 
 import (
 	"fmt"
+	"path"
+	"strings"
 	"testing"
 	"time"
 
@@ -49,4 +51,42 @@ func BenchmarkBesideClaims(b *testing.B) {
 			b.ReportMetric(took.over(time.Millisecond), fmt.Sprintf("ms/%s-beside-%d", name, size))
 		}
 	}
+}
+
+// BenchmarkClaimInterfaces is for 20 and 200 open claims beside as many that are done. The one
+// that is shown is on a plan with as many re-checks.
+func BenchmarkClaimInterfaces(b *testing.B) {
+	var rigs [2]*rig
+	var servers [2]*server
+	var plans, claims [2]string
+	for size, open := range []int{20, 200} {
+		r := newRig(b, 0)
+		s := r.serve(b)
+		for i := range 2 * open {
+			// Each has a project, and so a quota, of its own.
+			plans[size] = decode(b, s.call(b, "/v1/plans", strings.Replace(r.job(1), "bench-ml", fmt.Sprint("bench-", i), 1))).ID
+			claims[size] = path.Base(s.submit(b, "/plans/"+plans[size]+"/accept", nil))
+			if i < open {
+				for _, state := range []string{"requested", "running", "done"} {
+					s.call(b, "/v1/claims/"+claims[size]+"/events", "state: "+state)
+				}
+			}
+		}
+		for range open {
+			s.call(b, "/v1/plans/"+plans[size]+"/recheck", "{}")
+		}
+		rigs[size], servers[size] = r, s
+	}
+	for _, way := range []struct{ name, command, path string }{
+		{"show", "claims show ID", "/claims/ID"},
+		{"list", "claims list", "/claims"},
+		{"list-by-state", "claims list --state accepted", "/claims?state=accepted"},
+		{"accuracy", "accuracy", "/accuracy"},
+	} {
+		fill := func(text string, size int) string { return strings.Replace(text, "ID", claims[size], 1) }
+		scaling(b, "cli/"+way.name, func(size int) { rigs[size].run(b, "", strings.Fields(fill(way.command, size))...) })
+		scaling(b, "http/"+way.name, func(size int) { servers[size].call(b, "/v1"+fill(way.path, size), "") })
+		scaling(b, "page/"+way.name, func(size int) { servers[size].call(b, fill(way.path, size), "") })
+	}
+	scaling(b, "page/claimed-plan", func(size int) { servers[size].call(b, "/plans/"+plans[size], "") })
 }

@@ -47,7 +47,7 @@ func BenchmarkInventory(b *testing.B) {
 				r := newRig(b, 0)
 				take := func() []byte { return r.run(b, "", "inventory", "--parent=organizations/1", "-o", "json") }
 				if by == "server" {
-					s := r.serve(b, "--config="+r.write(b, "patient.yaml", []byte("google: {timeLimit: 5m}")))
+					s := r.serve(b, "--config="+r.write(b, "usual-budget.yaml", []byte("google: {timeLimit: 5m}")))
 					take = func() []byte { return s.call(b, "/v1/inventory?parent=organizations/1", "") }
 				}
 				measure := func(took *sample, latency time.Duration) {
@@ -71,4 +71,19 @@ func BenchmarkInventory(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkInventoryInterfaces is for 20 and 200 projects, with no latency.
+func BenchmarkInventoryInterfaces(b *testing.B) {
+	var rigs [2]*rig
+	var servers [2]*server
+	for size, projects := range []int{20, 200} {
+		rigs[size] = newRig(b, 0)
+		rigs[size].organization(b, projects, 0)
+		servers[size] = rigs[size].serve(b)
+		wholeInventory(b, servers[size].call(b, "/v1/inventory?parent=organizations/1", ""), projects)
+	}
+	scaling(b, "cli", func(size int) { rigs[size].run(b, "", "inventory", "--parent=organizations/1") })
+	scaling(b, "http", func(size int) { servers[size].call(b, "/v1/inventory?parent=organizations/1", "") })
+	scaling(b, "page", func(size int) { servers[size].call(b, "/inventory?parent=organizations/1", "") })
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -122,9 +123,9 @@ type server struct {
 	client *http.Client
 }
 
-// serve starts a server whose rate limit and call budget do not bind.
+// serve starts a server whose limits of rate, calls and time do not bind.
 func (r *rig) serve(b *testing.B, args ...string) *server {
-	config := r.write(b, "server.yaml", []byte("{google: {callsPerMinute: 10000000}, rateLimit: {requestsPerMinute: 10000000, burst: 100000}}"))
+	config := r.write(b, "server.yaml", []byte("{google: {callsPerMinute: 10000000, timeLimit: 5m}, rateLimit: {requestsPerMinute: 10000000, burst: 100000}}"))
 	cmd := r.command(append([]string{"serve", "--listen=127.0.0.1:0", "--config=" + config}, args...)...)
 	stdout, err := cmd.StdoutPipe()
 	check(b, err)
@@ -158,6 +159,17 @@ func (s *server) call(b *testing.B, path, body string) []byte {
 		b.Errorf("%s %s: %d %v %.300s", method, path, response.StatusCode, err, reply)
 	}
 	return reply
+}
+
+// submit sends a page's form, and returns the path of the page that it leads to.
+func (s *server) submit(b *testing.B, path string, form url.Values) string {
+	response, err := s.client.PostForm(s.url+path, form)
+	check(b, err)
+	defer response.Body.Close()
+	if page, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusOK {
+		b.Fatalf("%s: %d %.3000s", path, response.StatusCode, page)
+	}
+	return response.Request.URL.Path
 }
 
 // decode reads a plan, which must be a yes with no failed probe: one that gave

@@ -2,10 +2,17 @@ package bench
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/samber/lo"
+
+	"example.com/obtain/internal/simulator"
 )
 
 // scaling times some work at a usual size and at ten times that.
@@ -41,10 +48,44 @@ func BenchmarkPlanInterfaces(b *testing.B) {
 	}
 	scaling(b, "http/plan", func(size int) { s.call(b, "/v1/plans", requests[size]) })
 	scaling(b, "http/recheck", func(size int) { s.call(b, "/v1/plans/"+ids[size]+"/recheck", "{}") })
-	for _, route := range []string{"", "/report", "/manifests", "/evidence", "/bundle"} {
+	for _, route := range []string{"", "/report", "/manifests", "/terraform", "/evidence", "/bundle"} {
 		scaling(b, "http/get"+route, func(size int) { s.call(b, "/v1/plans/"+ids[size]+route, "") })
 	}
 	scaling(b, "page/plan", func(size int) { s.call(b, "/plans/"+ids[size], "") })
+	scaling(b, "page/recheck", func(size int) { s.submit(b, "/plans/"+ids[size]+"/recheck", nil) })
+	var later [2]string
+	for size, id := range ids {
+		later[size] = decode(b, s.call(b, "/v1/plans/"+id+"/stockouts", "zone: "+r.regions[0]+"-a")).ID
+	}
+	scaling(b, "page/compare", func(size int) { s.call(b, "/compare?plan="+ids[size]+"&plan="+later[size], "") })
+}
+
+// BenchmarkRequestInterfaces plans any model in the demo's cloud, in 4 and 40 regions,
+// and a Job that comes with 15 and 150 other objects, as from a Helm chart.
+func BenchmarkRequestInterfaces(b *testing.B) {
+	r := newRig(b, 0, func(s *simulator.Scenario) { *s = *simulator.Demo(); s.Latency = 0 })
+	s := r.serve(b)
+	job, err := os.ReadFile("../../examples/workloads/job.yaml")
+	check(b, err)
+	requests := map[string]*[2]string{"any-model": {}, "workload": {}}
+	for size, times := range []int{1, 10} {
+		regions := lo.Union([]string{"us-central1", "us-east4", "us-east5", "europe-west4"}, r.regions)[:4*times]
+		requests["any-model"][size] = strings.NewReplacer(`"h100"`, `"any"`, ":32", ":8").Replace(jobIn(regions, ""))
+		chart := string(job)
+		for i := range 15 * times {
+			chart += fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c%d}, data: {text: %s}}\n", i, strings.Repeat("word ", 100))
+		}
+		requests["workload"][size] = fmt.Sprintf(`{"project": "bench-ml", "duration": "20h", "within": "9d", "workload": %q}`, chart)
+	}
+	for _, name := range slices.Sorted(maps.Keys(requests)) {
+		var ids [2]string
+		for size, request := range requests[name] {
+			ids[size] = decode(b, s.call(b, "/v1/plans", request)).ID
+		}
+		scaling(b, "cli/"+name, func(size int) { r.run(b, requests[name][size], "plan", "-") })
+		scaling(b, "http/"+name, func(size int) { s.call(b, "/v1/plans", requests[name][size]) })
+		scaling(b, "page/"+name, func(size int) { s.call(b, "/plans/"+ids[size], "") })
+	}
 }
 
 // BenchmarkStoreInterfaces is for stores of 30 and 300 plans.
@@ -66,6 +107,13 @@ func BenchmarkStoreInterfaces(b *testing.B) {
 		name, _, _ := strings.Cut(path, "?")
 		scaling(b, "get"+name, func(size int) { servers[size].call(b, path, "") })
 	}
+	scaling(b, "cli/copy", func(size int) { rigs[size].run(b, "", "copy", "--to", b.TempDir()) })
+	// A copy is pruned, so that every round has as much to drop.
+	scaling(b, "cli/copy-and-prune", func(size int) {
+		r, to := rigs[size], b.TempDir()
+		r.run(b, "", "copy", "--to", to)
+		r.run(b, "", "prune", "--before", time.Now().UTC().Format(time.RFC3339), "--data-dir", to, "--key-file", filepath.Join(r.dir, "log.key"))
+	})
 }
 
 // BenchmarkClassInterfaces is for 20 and 200 copies of an example.
