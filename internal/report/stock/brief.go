@@ -38,9 +38,7 @@ func Ranked(inv *inventory.Inventory, match string) *inventory.Inventory {
 	ranked := *inv
 	ranked.Projects = slices.SortedStableFunc(slices.Values(inv.Projects), func(a, b inventory.Project) int { return len(b.Unread) - len(a.Unread) })
 	ranked.Reservations, ranked.Bookings = lo.Filter(inv.Reservations, held), lo.Filter(inv.Bookings, held)
-	slices.SortStableFunc(ranked.Reservations, func(a, b inventory.Reservation) int {
-		return cmp.Or(cmp.Compare(b.UnusedCostPerDay.Total, a.UnusedCostPerDay.Total), b.Unused-a.Unused)
-	})
+	slices.SortStableFunc(ranked.Reservations, dearestFirst)
 	// A narrowed inventory has no quota and no claims, which is not the same as none.
 	if inv.Quotas != nil {
 		ranked.Quotas = lo.Filter(inv.Quotas, func(q inventory.Quota, _ int) bool { return has(q.Project, q.Region, q.Metric, q.AcceleratorType) })

@@ -127,10 +127,7 @@ func withRest(table doc.Table, rest doc.Line, more ...doc.Block) []doc.Block {
 
 // reservations come by project, with the most unused spend first.
 func (v view) reservations() []doc.Block {
-	dearest := slices.SortedStableFunc(slices.Values(v.Reservations), func(a, b inventory.Reservation) int {
-		return cmp.Or(cmp.Compare(b.UnusedCostPerDay.Total, a.UnusedCostPerDay.Total), cmp.Compare(b.Unused, a.Unused))
-	})
-	shown, rest := cut(v, dearest)
+	shown, rest := cut(v, slices.SortedStableFunc(slices.Values(v.Reservations), dearestFirst))
 	table := doc.Table{Head: []string{"Name", "Zone", "Hardware", "In use", "Unused a day", "Idle", "Ends"}}
 	var notes []doc.Line
 	for _, own := range lo.PartitionBy(shown, func(r inventory.Reservation) string { return r.Project }) {
@@ -147,6 +144,10 @@ func (v view) reservations() []doc.Block {
 		}
 	}
 	return withRest(table, rest, doc.Bullets("", notes...), doc.Line{doc.Faint.Span("Costs are list prices. Idle counts what has gone unused for the whole of the last " + idleAfter + ".")})
+}
+
+func dearestFirst(a, b inventory.Reservation) int {
+	return cmp.Or(cmp.Compare(b.UnusedCostPerDay.Total, a.UnusedCostPerDay.Total), cmp.Compare(b.Unused, a.Unused))
 }
 
 // remarks are what a reader should know before acting on a reservation's row.
