@@ -281,6 +281,9 @@ type EvidenceType = evidence.Type
 // Exchange The final outcome of one call to Google. Headers are never kept, so neither are credentials.
 type Exchange = evidence.Exchange
 
+// Extent How many of a schedule's jobs are placed.
+type Extent = schedule.Extent
+
 // Failure Why something is unknown, and what to do about it.
 type Failure = evidence.Failure
 
@@ -1039,6 +1042,12 @@ type CreateProbeParams struct {
 
 // ListSchedulesParams defines parameters for ListSchedules.
 type ListSchedulesParams struct {
+	// Project Only those of this project.
+	Project Project `form:"project,omitempty" json:"project,omitempty"`
+
+	// Placed Only those that place all of their jobs, only some, or none.
+	Placed Extent `form:"placed,omitempty" json:"placed,omitempty"`
+
 	// PageSize The most items to return.
 	PageSize *PageSize `form:"pageSize,omitempty" json:"pageSize,omitempty"`
 
@@ -4625,6 +4634,22 @@ func NewListSchedulesRequest(server string, params *ListSchedulesParams) (*http.
 		// styled parameters, preserving literal commas as delimiters
 		// per the OpenAPI spec (e.g. "color=blue,black,brown").
 		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "project", params.Project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "placed", params.Placed, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
 
 		if params.PageSize != nil {
 

@@ -589,6 +589,11 @@ paths:
       description: |
         The schedules whose projects the caller may all read, newest first.
       parameters:
+        - $ref: "#/components/parameters/Project"
+        - name: placed
+          in: query
+          description: Only those that place all of their jobs, only some, or none.
+          schema: {$ref: "#/components/schemas/Extent"}
         - $ref: "#/components/parameters/PageSize"
         - $ref: "#/components/parameters/PageToken"
       responses:
@@ -2626,6 +2631,12 @@ components:
             complete: {type: boolean, description: "False when something that could not be read might have done better."}
             gaps: {type: array, items: {type: string}, description: "What could not be read."}
             evidence: {$ref: "#/components/schemas/EvidenceIDs"}
+
+    Extent:
+      x-go-type: schedule.Extent
+      type: string
+      description: How many of a schedule's jobs are placed.
+      enum: [all, some, none]
 
     ScheduleList:
       type: object

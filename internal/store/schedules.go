@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"example.com/obtain/openapi"
@@ -35,5 +36,12 @@ func (s *Store) Schedules(ctx context.Context, f openapi.ListSchedulesParams, vi
 	if err != nil {
 		return Page[schedule.Summary]{}, err
 	}
-	return listTable[schedule.Summary, []byte](s.db, "summary FROM schedules", nil).counted(ctx, span)
+	schedules := listTable[schedule.Summary, []byte](s.db, "summary FROM schedules", nil)
+	if project := projectID(f.Project); project != "" {
+		schedules.sieves = append(schedules.sieves, func(s *schedule.Summary) (bool, error) { return slices.Contains(s.Projects, project), nil })
+	}
+	if f.Placed != "" {
+		schedules.sieves = append(schedules.sieves, func(s *schedule.Summary) (bool, error) { return s.Extent() == f.Placed, nil })
+	}
+	return schedules.counted(ctx, span)
 }

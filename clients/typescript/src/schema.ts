@@ -2502,6 +2502,11 @@ export interface components {
             gaps?: string[];
             evidence: components["schemas"]["EvidenceIDs"];
         };
+        /**
+         * @description How many of a schedule's jobs are placed.
+         * @enum {string}
+         */
+        Extent: "all" | "some" | "none";
         /** @description One page of schedules. */
         ScheduleList: {
             /** @description The schedules. */
@@ -4065,6 +4070,10 @@ export interface operations {
     listSchedules: {
         parameters: {
             query?: {
+                /** @description Only those of this project. */
+                project?: components["parameters"]["Project"];
+                /** @description Only those that place all of their jobs, only some, or none. */
+                placed?: components["schemas"]["Extent"];
                 /** @description The most items to return. */
                 pageSize?: components["parameters"]["PageSize"];
                 /** @description The `nextPageToken` of the page before. Items stored meanwhile do not shift the pages. */
