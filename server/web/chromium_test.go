@@ -21,7 +21,7 @@ import (
 // patience only keeps a broken test from hanging.
 const patience = 5 * time.Minute
 
-// tab is a headless Chromium that can reach nothing but loopback. Anything on
+// tab is a headless Chromium that can reach nothing but loopback. A warning or an error on
 // its console, such as a breach of the page's policy, fails the test.
 type tab struct {
 	t              *testing.T
@@ -60,8 +60,9 @@ func openTab(t *testing.T, url string) tab {
 			if err != nil {
 				return
 			}
-			// Chromium reports a page's own status too, which each step checks.
-			if m.Source != "network" || strings.Contains(m.URL, "/static/") || !strings.Contains(m.Text, "status of 4") {
+			// Chromium also reports a page's own status, which each step checks, and that a log-out cleared its cache.
+			isStatus := m.Source == "network" && !strings.Contains(m.URL, "/static/") && strings.Contains(m.Text, "status of 4")
+			if !isStatus && m.Type != chromedp.ConsoleInfo {
 				t.Errorf("on the console: %s (%s)", m.Text, m.URL)
 			}
 		}
