@@ -161,7 +161,7 @@ func roundUp(d time.Duration) time.Duration {
 func pointMark(p trend.Point) doc.Span {
 	switch {
 	case !p.StartTime.IsZero():
-		return doc.Span{Text: fmt.Sprintf("%s, %s ahead", p.StartTime.UTC().Format("2 Jan 15:04"), report.Roughly(p.StartTime.Sub(p.ObservedAt)))}
+		return doc.Span{Text: fmt.Sprintf("%s, %s ahead", dayAndTime(p.StartTime), report.Roughly(p.StartTime.Sub(p.ObservedAt)))}
 	case p.Status == plan.Scored:
 		return doc.Span{Text: report.Signal(zoneOf(p))}
 	}

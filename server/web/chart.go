@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
+	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
 
@@ -69,9 +72,16 @@ func (c chart) summary() string {
 	if len(amounts) == 0 {
 		return c.name + ": no value."
 	}
-	return fmt.Sprintf("%s from %s to %s: first %s, last %s, lowest %s, highest %s.", c.name, day(c.from), day(c.to),
+	return fmt.Sprintf("%s from %s to %s: first %s, last %s, lowest %s, highest %s.", c.name, c.label(c.from), c.label(c.to),
 		c.format(amounts[0]), c.format(amounts[len(amounts)-1]), c.format(slices.Min(amounts)), c.format(slices.Max(amounts)))
 }
+
+// label writes an end of the axis, with its time of day if the axis is short.
+func (a axis) label(t time.Time) string {
+	return lo.Ternary(a.to.Sub(a.from) < 2*times.Day, dayAndTime(t), day(t))
+}
+
+func dayAndTime(t time.Time) string { return t.UTC().Format("2 Jan 15:04") }
 
 func day(t time.Time) string { return t.UTC().Format("2 Jan") }
 

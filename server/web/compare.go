@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -56,10 +57,10 @@ type comparedRow struct {
 	sides [2]doc.Line
 }
 
-// differs compares times as moments, since their text counts from each plan's own.
+// differs compares times as the minutes that the page shows, since their text counts from each plan's own.
 func (r comparedRow) differs() bool {
 	return !slices.EqualFunc(r.sides[0], r.sides[1], func(a, b doc.Span) bool {
-		return a.Time.Equal(b.Time) && (a.Text == b.Text || !a.Time.IsZero())
+		return a.Time.Truncate(time.Minute).Equal(b.Time.Truncate(time.Minute)) && (a.Text == b.Text || !a.Time.IsZero())
 	})
 }
 

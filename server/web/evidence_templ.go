@@ -659,7 +659,7 @@ func recordPage(r *recordView) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = pageHead(report.RecordName(r.Record), r.Project+" · "+app.ShortID(r.ID)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageHead(report.RecordName(r.Record), r.Project+" · "+shortID(r.ID)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -86,7 +86,10 @@ func (f *form) days() (since, until *time.Time) {
 		}
 		return new(t.Add(offset))
 	}
-	return day("since", 0), day("until", times.Day)
+	if since, until = day("since", 0), day("until", times.Day); since != nil && until != nil && !since.Before(*until) {
+		f.faults.Add("until", "this is before the first day, %s", f.get("since"))
+	}
+	return since, until
 }
 
 // keep takes the faults out of an error, to be shown with the form, and returns any other.
@@ -98,18 +101,6 @@ func (f *form) keep(err error) error {
 		return nil
 	}
 	return err
-}
-
-// keepAt is keep for the faults of a pasted document, which all go beside its box.
-func (f *form) keepAt(name string, err error) error {
-	faults, ok := errors.AsType[input.Faults](err)
-	for _, fault := range faults {
-		if fault.Path == name {
-			fault.Path = ""
-		}
-		f.faults.Add(name, "%s", fault)
-	}
-	return lo.Ternary(ok, nil, err)
 }
 
 func (f *form) faultsAt(name string) input.Faults {

@@ -246,7 +246,7 @@ func newPlanPage(f *form, recent []plan.Summary) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = mark(gist(ctx, p.Recommendation)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = mark(answerMark(ctx, p)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

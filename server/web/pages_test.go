@@ -24,8 +24,9 @@ func TestFiltersNarrowTheLists(t *testing.T) {
 	for path, want := range map[string]int{
 		"/plans?project=" + home:                   6,
 		"/plans?name=FineTune&project=ACME-ML":     2,
+		"/plans?region=US-West1-b":                 1,
 		"/plans?kind=design":                       1,
-		"/plans?verdict=unknown":                   1,
+		"/plans?answer=unknown":                    1,
 		"/plans?machineType=a2-highgpu-8g":         2,
 		"/plans?name=pretrain&until=" + today:      1,
 		"/plans?until=2020-01-01":                  0,
@@ -36,6 +37,7 @@ func TestFiltersNarrowTheLists(t *testing.T) {
 			t.Errorf("%s has %d rows, want %d", path, got, want)
 		}
 	}
+	as(t, s, "").do(http.MethodGet, "/plans?since=2027-03-02&until=2027-03-01", nil).wantText(t, ".field-until .fault", "This is before the first day, 2027-03-02.")
 	first := as(t, s, "").open("/evidence?project=" + home)
 	older := attribute(first.find(".pager a")[0], "href")
 	second := as(t, s, "").open("/evidence" + older)

@@ -62,13 +62,8 @@ func planURL(id string) string { return "/plans/" + url.PathEscape(id) }
 
 func recordURL(id string) string { return "/evidence/" + url.PathEscape(id) }
 
-func (p *planView) fileURL(s report.Set, name string) string {
-	return planURL(p.Plan.ID) + "/sets/" + url.PathEscape(s.PairID) + "/" + url.PathEscape(name)
-}
-
-// bookingURL downloads the set that books a window, which the plan need not hold.
-func (p *planView) bookingURL(w plan.Window) string {
-	return planURL(p.Plan.ID) + "/sets/" + url.PathEscape(w.PairID) + "/" + mainFile
+func (p *planView) fileURL(pairID, name string) string {
+	return planURL(p.Plan.ID) + "/sets/" + url.PathEscape(pairID) + "/" + url.PathEscape(name)
 }
 
 // grounds is the address of some records: the record if there is one, or else

@@ -1389,7 +1389,7 @@ func (p *planView) sets() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, s := range p.Sets {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 109, "<details class=\"fold set\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 109, "<details class=\"fold\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1491,7 +1491,7 @@ func (p *planView) set(s report.Set) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, file := range s.Files() {
-			templ_7745c5c3_Err = listing(file.Name, string(file.Data), p.fileURL(s, file.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = listing(file.Name, string(file.Data), p.fileURL(s.PairID, file.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

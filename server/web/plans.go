@@ -17,7 +17,7 @@ var (
 	untilFilter   = field{name: "until", label: "To (UTC)", kind: dateField}
 
 	planFilters = []field{
-		{name: "name", label: "Name or id"}, projectFilter, machineFilter,
+		{name: "name", label: "Name or id"}, projectFilter, machineFilter, regionFilter,
 		{name: "kind", label: "Kind", choices: anyOf([]plan.Kind{plan.Job, plan.Design}, asItIs)},
 		{name: "answer", label: "Answer", choices: anyOf(plan.Answers, asItIs)},
 		sinceFilter, untilFilter,
@@ -26,34 +26,27 @@ var (
 
 func listPlans(v *visit, f *form) error {
 	filter := app.PlanFilter{
-		Project: f.get("project"), Name: f.get("name"), MachineType: f.get("machineType"),
-		Kind: plan.Kind(f.get("kind")), Verdict: plan.Verdict(f.get("verdict")), Answer: plan.Answer(f.get("answer")), PageToken: f.get("pageToken"),
+		Project: f.get("project"), Name: f.get("name"), MachineType: f.get("machineType"), Region: f.get("region"),
+		Kind: plan.Kind(f.get("kind")), Answer: plan.Answer(f.get("answer")), PageToken: f.get("pageToken"),
 	}
 	filter.Since, filter.Until = f.days()
 	page, err := v.App.Plans(v.ctx, v.caller, filter)
 	return v.showForm(f, err, plansPage(f, page))
 }
 
+// hasLapsed reports whether a plan's yes is too old to act on.
+func hasLapsed(ctx context.Context, p plan.Summary) bool {
+	r := p.Recommendation
+	return r != nil && r.Verdict == plan.Viable && plan.Lapsed(p.CreatedAt, r.ActBy, visitOf(ctx).now)
+}
+
 // answerMark is a plan's answer in a list.
 func answerMark(ctx context.Context, p plan.Summary) doc.Span {
-	r := p.Recommendation
 	words := report.Outline(p)
-	if r != nil && r.Verdict == plan.Viable && isPast(ctx, r.ActBy) {
+	if hasLapsed(ctx, p) {
 		return doc.Absent.Span("was " + words)
 	}
 	return map[plan.Answer]doc.Style{
 		plan.AnswerYes: doc.Yes, plan.AnswerUnverified: doc.Yes, plan.AnswerUnknown: doc.Unsure, plan.AnswerUnlikely: doc.Doubtful, plan.AnswerNo: doc.No,
 	}[p.Answer].Span(words)
-}
-
-// gist has no sign for an answer that has lapsed, nor for a plan without a
-// recommendation: that alone does not say whether all its paths could be checked.
-func gist(ctx context.Context, r *plan.Recommendation) doc.Span {
-	if r == nil {
-		return doc.Absent.Span(report.Gist(r))
-	}
-	if r.Verdict == plan.Viable && isPast(ctx, r.ActBy) {
-		return doc.Absent.Span("was " + report.Gist(r))
-	}
-	return report.VerdictStyle(r.Verdict).Span(report.Gist(r))
 }

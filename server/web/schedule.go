@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"time"
 
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/doc"
@@ -44,7 +45,7 @@ func acceptSchedule(v *visit) error {
 
 // lapsed reports whether the time to act on a job has passed, and nothing shows that anyone did.
 func (s scheduleView) lapsed(ctx context.Context) bool {
-	return s.Claimed == 0 && slices.ContainsFunc(s.Jobs, func(job schedule.Job) bool { return isPast(ctx, job.ActBy) })
+	return s.Claimed == 0 && slices.ContainsFunc(s.Jobs, func(job schedule.Job) bool { return plan.Lapsed(s.CreatedAt, job.ActBy, visitOf(ctx).now) })
 }
 
 // jobs is the terminal's table, with each job's claim once there are any. A job leads to its plan.
@@ -72,8 +73,12 @@ func (s scheduleView) jobs() (doc.Table, func(row, column int) string) {
 	}
 }
 
-// axis is shared by all the timelines.
-func (s scheduleView) axis() axis { return axis{s.CreatedAt, report.ScheduleEnd(s.Schedule)} }
+// scale is shared by all the timelines.
+func (s scheduleView) scale(now time.Time) timeline {
+	t := timeline{axis: axis{s.CreatedAt, report.ScheduleEnd(s.Schedule)}}
+	t.markers = t.present(now)
+	return t
+}
 
 // barWidth cuts a bar off where the axis begins, and draws one with no end up to the edge.
 func barWidth(a axis, bar schedule.Bar) string {

@@ -2,12 +2,16 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"net/url"
+	"strings"
 
 	"sigs.k8s.io/yaml"
 
 	"example.com/obtain/internal/app"
+	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/yamldoc"
+	"example.com/obtain/schedule"
 )
 
 var scheduleFields = []field{
@@ -32,12 +36,13 @@ const exampleJobs = `jobs:
 
 func scheduleURL(id string) string { return "/schedules/" + url.PathEscape(id) }
 
+var scheduleFilters = []field{projectFilter, {name: "placed", label: "Jobs placed", choices: anyOf(schedule.Extents, asItIs)}}
+
 func listSchedules(v *visit, f *form) error {
-	page, err := v.App.Schedules(v.ctx, v.caller, app.ScheduleFilter{PageToken: f.get("pageToken")})
-	if err != nil {
-		return err
-	}
-	return v.show(schedulesPage(f, page))
+	page, err := v.App.Schedules(v.ctx, v.caller, app.ScheduleFilter{
+		Project: f.get("project"), Placed: schedule.Extent(f.get("placed")), PageToken: f.get("pageToken"),
+	})
+	return v.showForm(f, err, schedulesPage(f, page))
 }
 
 // showScheduleForm starts empty, with the example, or with the jobs of a schedule to make again.
@@ -61,21 +66,35 @@ func showScheduleForm(v *visit) error {
 }
 
 func makeSchedule(v *visit, f *form) error {
-	id, err := v.submitJobs(f)
-	if err == nil {
-		return v.redirect(scheduleURL(id), nil)
-	}
-	return v.showForm(f, f.keepAt("jobs", err), newSchedulePage(f))
-}
-
-func (v *visit) submitJobs(f *form) (id string, err error) {
 	var s app.ScheduleSubmission
 	if s.Faults = yamldoc.Decode([]byte(f.document("jobs")), &s.Request); s.Faults.Unreadable() {
-		return "", s.Faults
+		f.faults.Add("jobs", "%s", s.Faults[0].Message)
+		return v.showForm(f, nil, newSchedulePage(f))
 	}
 	for i, job := range s.Request.Jobs {
 		s.Request.Jobs[i].Project = cmp.Or(job.Project, f.get("project"))
 	}
 	made, err := v.App.MakeSchedule(v.ctx, v.caller, s)
-	return made.ID, err
+	if faults, ok := errors.AsType[input.Faults](err); ok {
+		f.placeInJobs(faults)
+		return v.showForm(f, nil, newSchedulePage(f))
+	}
+	return v.redirect(scheduleURL(made.ID), err)
+}
+
+// placeInJobs puts each fault beside the box with its line and its key, or beside the project that a job was lent.
+func (f *form) placeInJobs(faults input.Faults) {
+	lines := yamldoc.LinesOf([]byte(f.document("jobs")), schedule.Request{})
+	for _, fault := range faults {
+		line, written := lines.Of(fault.Path)
+		_, fault.Path, _ = strings.Cut(fault.Path, "].")
+		switch {
+		case fault.Path == "project" && !written:
+			f.faults.Merge(input.Bad("project", "%s", fault.Message))
+		case fault.Path == "workload": // Its faults have lines of their own.
+			f.faults.Add("jobs", "%s", fault)
+		default:
+			f.faults.Add("jobs", "%s", yamldoc.AtLine(line, fault.String()))
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/internal/testing/watchtest"
+	"example.com/obtain/plan"
 	"example.com/obtain/schedule"
 )
 
@@ -113,13 +115,17 @@ func TestAClaimThatBeganBeforeAScheduleEndsWhereTheNextJobStarts(t *testing.T) {
 
 func TestJobsThatAreRefusedAreStillInTheForm(t *testing.T) {
 	t.Parallel()
-	v := as(t, testserver.Start(t, testserver.Options{Config: rolesConfig()}), "planner")
+	s := testserver.Start(t, testserver.Options{Config: rolesConfig()})
+	v := as(t, s, "planner")
 	for name, test := range map[string]struct {
 		jobs, where, want string
 		status            int
 	}{
 		"bad YAML":            {"\n# mine\njobs: [", ".field-jobs .fault", "line 3", 400},
-		"a job's field":       {onPool("a", 1, "7d") + onPool("b", 1, "soon"), ".field-jobs .fault", `jobs[1].within: `, 400},
+		"a job's field":       {onPool("a", 1, "7d") + onPool("b", 1, "soon"), ".field-jobs .fault", `Line 2: within: `, 400},
+		"a nested field":      {"jobs:\n- name: a\n  duration: 1d\n  Shape:\n    accelerator: h101\n", ".field-jobs .fault", "Line 5: shape.accelerator: ", 400},
+		"a field left out":    {"# mine\n" + job(home) + "\n---\nname: b\nwithin: 7d\n", ".field-jobs .fault", "Line 4: duration: ", 400},
+		"a job's project":     {"- " + job("Acme ML") + "\n", ".field-jobs .fault", "Line 1: project: ", 400},
 		"no jobs":             {"# none\n", ".field-jobs .fault", "", 400},
 		"another's project":   {"- " + job(foreign) + "\n", ".faults", "role", 403},
 		"an unknown schedule": {"previousScheduleId: x\n", ".field-jobs .fault", "no schedule with this id", 400},
@@ -129,5 +135,45 @@ func TestJobsThatAreRefusedAreStillInTheForm(t *testing.T) {
 			t.Errorf("%s: got %d and %q, with %q in the box", name, p.Status, got, p.pasted())
 		}
 	}
-	v.open(v.submit("/schedules", jobsForm(v.open("/schedules/new?example").pasted()))).wantText(t, "#headline", "Yes: all 2 jobs")
+	form := jobsForm(onPool("a", 1, "7d"), onPool("b", 1, "7d"))
+	form.Set("project", "Acme ML")
+	if p := as(t, s, "root").do(http.MethodPost, "/schedules", form); len(p.find(".field-project .fault")) != 1 || len(p.find(".fault")) != 1 {
+		t.Errorf("the project's fault is not beside it, once: %s", p.text(".faults"))
+	}
+}
+
+func TestAJobWithNoTimeToSpareLeavesTimeToAcceptIt(t *testing.T) {
+	t.Parallel()
+	clock, scenario := watchtest.NewClock(), simulator.Demo()
+	scenario.Now = clock.Now
+	v := as(t, testserver.Start(t, testserver.Options{Scenario: scenario}), "")
+	address := v.submit("/schedules", jobsForm(v.open("/schedules/new?example").pasted()))
+	v.open(address).wantText(t, "#headline", "Yes: all 2 jobs")
+	for after, want := range map[time.Duration]bool{time.Minute: false, plan.TimeToAct + time.Minute: true} {
+		clock.Set(after)
+		for path, sign := range map[string]string{address: "has lapsed", "/plans": "was yes", "/": "was yes"} {
+			if got := strings.Contains(v.open(path).text("main"), sign); got != want {
+				t.Errorf("after %s, %s says %q: %t", after, path, sign, got)
+			}
+		}
+	}
+}
+
+func TestSchedulesAreFilteredByAnswerAndProject(t *testing.T) {
+	t.Parallel()
+	s, _ := poolServer(t)
+	v, fits, tooLarge := as(t, s, ""), onPool("a", 1, "7d"), onPool("b", 5, "7d")
+	for _, jobs := range []string{fits, fits + tooLarge, tooLarge} {
+		v.submit("/schedules", jobsForm(jobs))
+	}
+	for query, want := range map[string][]string{
+		"placed=all": {"1 of 1 placed"}, "placed=some": {"1 of 2 placed"}, "placed=none&project=ACME-ML": {"0 of 1 placed"}, "project=other": nil,
+	} {
+		if got := texts(v.open("/schedules?"+query), "tbody .mark"); !slices.Equal(got, want) {
+			t.Errorf("%s lists %q, want %q", query, got, want)
+		}
+	}
+	if got := testserver.JSON[app.Page[schedule.Summary]](t, s.Get(t, "/v1/schedules?placed=some")); got.Total != 1 {
+		t.Errorf("the API counts %d", got.Total)
+	}
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
@@ -62,7 +64,7 @@ func (a axis) ticks() (ticks []tick) {
 	return ticks
 }
 
-// timeline draws a job's options or windows between its planning and its deadline.
+// timeline draws lanes on one axis: a job's options or windows, or the jobs on a reservation.
 type timeline struct {
 	axis
 	markers []marker
@@ -75,16 +77,21 @@ type marker struct {
 	tier         int
 }
 
+// present marks now, while the axis has it.
+func (a axis) present(now time.Time) []marker {
+	if now.After(a.to) {
+		return nil
+	}
+	return []marker{{now, "Now", "now", 0}}
+}
+
 func newTimeline(p *plan.Plan, now time.Time, more ...marker) timeline {
 	t := timeline{axis: axis{p.CreatedAt, p.Deadline}}
 	for _, w := range p.Windows {
 		t.to = plan.Later(t.to, w.EndTime)
 	}
 	t.markers = []marker{{p.Deadline, "Deadline", "deadline", 0}, {p.MustStartBy, "Latest start", "latest", 0}}
-	t.markers = append(t.markers, more...)
-	if !now.After(t.to) {
-		t.markers = append(t.markers, marker{now, "Now", "now", 0})
-	}
+	t.markers = slices.Concat(t.markers, more, t.present(now))
 	// Labels point toward the middle, so the outer of two goes on top.
 	const labelShare = 0.4
 	outward := func(m marker) float64 { return max(t.share(m.time), 1-t.share(m.time)) }
@@ -110,5 +117,5 @@ func optionsTimeline(v *report.View, now time.Time) timeline {
 const tierHeight = 16
 
 func (t timeline) headHeight() int {
-	return (slices.MaxFunc(t.markers, func(a, b marker) int { return a.tier - b.tier }).tier+2)*tierHeight + 4
+	return (lo.MaxBy(t.markers, func(a, b marker) bool { return a.tier > b.tier }).tier+2)*tierHeight + 4
 }

@@ -1,12 +1,16 @@
 package web
 
 import (
+	"context"
 	"net/url"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"example.com/obtain/internal/app"
 	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/report"
+	"example.com/obtain/plan"
 	"example.com/obtain/watch"
 )
 
@@ -54,10 +58,10 @@ var watchFilters = []field{projectFilter, {name: "state", label: "State", choice
 
 func watchURL(id string) string { return "/watches/" + url.PathEscape(id) }
 
-func watchFields(destinations []string) []field {
+func watchFields(p *plan.Plan, destinations []string) []field {
 	fields := []field{
 		{name: "every", label: "Every", placeholder: "6h", hint: "At least " + report.Roughly(watch.MinEvery) + "."},
-		{name: "until", label: "Until", placeholder: "2027-03-01 17:00 UTC", hint: "A job's watch ends by itself."},
+		{name: "until", label: "Until", placeholder: "2027-03-01 17:00 UTC", hint: lo.Ternary(p.Kind == plan.Job, "Optional. It ends by itself.", "Needed with an interval.")},
 		{name: "at", label: "Or once, at", placeholder: "2027-02-20 09:00 UTC", hint: "With its time zone."},
 	}
 	if len(destinations) > 0 {
@@ -71,6 +75,19 @@ func stateMark(state watch.State) doc.Span {
 		return doc.Yes.Span(string(state))
 	}
 	return doc.Absent.Span(string(state))
+}
+
+// runMark has no sign for an answer that has lapsed, nor for a run without a
+// recommendation: that alone does not say whether all its paths could be checked.
+func runMark(ctx context.Context, run watch.Run) doc.Span {
+	switch r := run.Recommendation; {
+	case r == nil:
+		return doc.Absent.Span(report.Gist(r))
+	case hasLapsed(ctx, plan.Summary{CreatedAt: run.RanAt, Recommendation: r}):
+		return doc.Absent.Span("was " + report.Gist(r))
+	default:
+		return report.VerdictStyle(r.Verdict).Span(report.Gist(r))
+	}
 }
 
 func deliveryMark(d watch.Delivery) doc.Span {

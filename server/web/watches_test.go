@@ -59,6 +59,8 @@ func TestAWatchIsMadeListedAndCancelled(t *testing.T) {
 	if !bytes.Contains(v.open(address).Body, []byte(`value="team" checked`)) {
 		t.Error("the destination is not offered")
 	}
+	design := "/plans/" + s.Plan(t, "{project: acme-ml, shape: {accelerator: l4, nodes: 1}, locations: [us-central1]}").ID + "/watch"
+	v.open(design).wantText(t, "main", "Say how often to look", "Needed with an interval")
 	v.do(http.MethodPost, address, url.Values{"every": {"1s"}}).wantText(t, ".field-every .fault", "Shorter than the minimum")
 
 	silent := v.submit(address, url.Values{"every": {"1d"}})

@@ -2,6 +2,7 @@ package web
 
 import (
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -19,8 +20,8 @@ func TestOnlyTheTimestampsOfStoredTextAreSetApart(t *testing.T) {
 
 func TestTwoPlansDifferByAMomentAndNotByItsOffset(t *testing.T) {
 	earlier := doc.Line{{Text: "2027-03-01T12:00:00Z (+9h)", Time: noon}}
-	if (comparedRow{sides: [2]doc.Line{earlier, {{Text: "2027-03-01T12:00:00Z (+8h)", Time: noon}}}}).differs() {
-		t.Error("one moment differs from itself")
+	if (comparedRow{sides: [2]doc.Line{earlier, {{Text: "2027-03-01T12:00:20Z (+8h)", Time: noon.Add(20 * time.Second)}}}}).differs() {
+		t.Error("one minute differs from itself")
 	}
 	if !(comparedRow{sides: [2]doc.Line{earlier, {{Text: "2027-03-01T13:00:00Z (+9h)", Time: hoursOn(1)}}}}).differs() {
 		t.Error("two moments are the same")
