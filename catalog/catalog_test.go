@@ -142,3 +142,11 @@ func TestAnAIZoneIsAZoneOfItsRegion(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestOneOfAnythingIsSingular(t *testing.T) {
+	for plural, want := range map[string]string{"nodes": "1 node", "GPUs": "1 GPU", "other watches": "1 other watch", "ComputeClasses": "1 ComputeClass", "sizes": "1 size"} {
+		if got := catalog.Count(1, plural); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

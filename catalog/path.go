@@ -61,6 +61,9 @@ func (p Path) Traits() Traits { return traits[p] }
 // Title is the path's name in prose.
 func (p Path) Title() string { return traits[p].Title }
 
+// Firm reports whether taking the path settles the matter. Any other is a try.
+func (p Path) Firm() bool { return p == Reservation || p == Calendar }
+
 const day = 24 * time.Hour
 
 // Limits of Flex-Start and of GKE's queued provisioning.

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,10 +50,12 @@ func (s Shape) Title() string {
 	return Count(s.Units(), model+" "+s.Unit())
 }
 
+var pluralEnding = regexp.MustCompile(`(ch|sh|x|ss)es$|s$`)
+
 // Count writes a number with a plural noun, made singular for one.
 func Count(n int, plural string) string {
 	if n == 1 {
-		plural = strings.TrimSuffix(plural, "s")
+		plural = pluralEnding.ReplaceAllString(plural, "$1")
 	}
 	return fmt.Sprintf("%d %s", n, plural)
 }

@@ -2,6 +2,19 @@ package plan
 
 import "slices"
 
+// Answer is a plan's answer in one word.
+type Answer string
+
+// The answers. Unverified is a yes for which only quota could be checked. No is
+// given only when every path could be checked.
+const (
+	AnswerYes        Answer = "yes"
+	AnswerUnverified Answer = "unverified"
+	AnswerUnknown    Answer = "unknown"
+	AnswerUnlikely   Answer = "unlikely"
+	AnswerNo         Answer = "no"
+)
+
 // Answers lists the answers, best first.
 var Answers = []Answer{AnswerYes, AnswerUnverified, AnswerUnknown, AnswerUnlikely, AnswerNo}
 

@@ -41,19 +41,6 @@ type Brief struct {
 	Next         []NextStep         `json:"next"`
 }
 
-// Answer is a plan's answer in one word.
-type Answer string
-
-// The answers. Unverified is a yes for which only quota could be checked. No is
-// given only when every path could be checked.
-const (
-	AnswerYes        Answer = "yes"
-	AnswerUnverified Answer = "unverified"
-	AnswerUnknown    Answer = "unknown"
-	AnswerUnlikely   Answer = "unlikely"
-	AnswerNo         Answer = "no"
-)
-
 // BriefOption is an option in a Brief.
 type BriefOption struct {
 	Rank int `json:"rank,omitempty"`

@@ -72,3 +72,11 @@ type Cost struct {
 
 // Known reports whether there is a price.
 func (c *Cost) Known() bool { return c != nil && c.Unknown == "" }
+
+// Amount is a known cost in few figures: "$11,148", or "$88 an hour" with no duration.
+func (c *Cost) Amount() string {
+	if c.BilledHours == 0 && c.Hourly > 0 {
+		return c.Hourly.Rounded() + " an hour"
+	}
+	return c.Total.Rounded()
+}

@@ -41,6 +41,11 @@ type Option struct {
 // Region is that of the option's zone.
 func (o Option) Region() string { return catalog.RegionOf(o.Zone) }
 
+// Signal is what Google predicts of the option.
+func (o Option) Signal() Zone {
+	return Zone{Zone: o.Zone, Obtainability: o.Obtainability, EstimatedWait: o.EstimatedWait, EstimatedUptime: o.EstimatedUptime}
+}
+
 // Choice names the option.
 func (o Option) Choice() Choice { return Choice{o.Path, o.Zone, o.Shape} }
 

@@ -114,9 +114,5 @@ func (cs Claims) Explained(resource Resource, used int64, now time.Time) int64 {
 
 // Lacks returns a use of a room that does not fit beside the claims, if there is one.
 func (cs Claims) Lacks(room Room) (Use, bool) {
-	i := slices.IndexFunc(room.Uses, func(u Use) bool { return cs.Peak(u.Resource, room.StartTime, room.EndTime)+u.Amount > u.Capacity })
-	if i < 0 {
-		return Use{}, false
-	}
-	return room.Uses[i], true
+	return lo.Find(room.Uses, func(u Use) bool { return cs.Peak(u.Resource, room.StartTime, room.EndTime)+u.Amount > u.Capacity })
 }

@@ -68,7 +68,7 @@ func (t Timing) judgeWait(zone Zone, wait time.Duration) Judgement {
 	switch {
 	case wait >= EndlessWait:
 		return Judge(Unlikely, ReasonLongWait, "Google calls the Flex-Start wait in %s unknown or very long.", zone.Zone)
-	case NeverServed(t.Shape, wait):
+	case neverServed(t.Shape, wait):
 		return Judge(Unlikely, ReasonLongWait, "%s, and GKE gives up after %s.", estimate, times.FormatDuration(catalog.FlexMaxWait))
 	case t.MustStartBy.IsZero():
 		return Judge(Viable, ReasonWait, "%s.%s", estimate, caveat)
@@ -87,9 +87,9 @@ const (
 // EndlessWait is the estimate that stands for "unknown or very long".
 const EndlessWait = 999999999 * time.Second
 
-// NeverServed reports whether a Flex-Start wait is endless, or longer than GKE
+// neverServed reports whether a Flex-Start wait is endless, or longer than GKE
 // keeps a request for the shape in its queue.
-func NeverServed(shape catalog.Shape, wait time.Duration) bool {
+func neverServed(shape catalog.Shape, wait time.Duration) bool {
 	return wait >= EndlessWait || wait > catalog.FlexMaxWait && !shape.IsTPU()
 }
 
