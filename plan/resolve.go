@@ -85,6 +85,7 @@ func resolveShape(request Request, readWorkload workloadReader, defaults Default
 	r.preference()
 	r.budget()
 	r.checkpoint()
+	r.onlySpot()
 	r.volumes()
 	r.name()
 	r.kubernetes()

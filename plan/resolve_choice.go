@@ -96,3 +96,11 @@ func (r *resolver) checkpoint() {
 	}
 	r.Recovery, r.Interruptible = *c, true
 }
+
+// onlySpot takes a job that asks for Spot alone to survive preemption, since it could run no other way.
+func (r *resolver) onlySpot() {
+	if r.IsJob() && !r.Interruptible && len(r.request.AllowedPaths) > 0 && slices.Equal(r.AllowedPaths, []catalog.Path{catalog.Spot}) {
+		r.Interruptible = true
+		r.assume("The request allows only Spot, so the job is taken to survive preemption.")
+	}
+}

@@ -2,7 +2,6 @@ package planner
 
 import (
 	"context"
-	"slices"
 
 	"github.com/samber/lo"
 
@@ -34,7 +33,7 @@ func Weigh(ctx context.Context, sources Sources, in Input, shapes []catalog.Shap
 	machineTypes := lo.Map(shapes, func(shape catalog.Shape, _ int) string { return shape.MachineType })
 	g := newGatherer(sources, in)
 	g.list(ctx, snapshot.ListQuery{Project: in.Request.Projects(in.Defaults)[0], MachineTypes: machineTypes})
-	spec, faults := plan.Resolve(in.Request, in.Defaults, in.Now, plan.Known{Zones: slices.Concat(catalog.Zones(), g.snap.Zones.Found.Zones)})
+	spec, faults := g.resolveListed()
 	if len(faults) > 0 {
 		return nil, nil, faults
 	}

@@ -56,12 +56,6 @@ func (b *Board) changes(i int, hindrances []pack.Hindrance) []plan.Alternative {
 	return found
 }
 
-func change(kind plan.AlternativeKind, way decide.Way, format string, args ...any) []plan.Alternative {
-	return []plan.Alternative{{
-		Kind: kind, Summary: fmt.Sprintf(format, args...), Verdict: plan.Viable, Path: way.Path, Region: catalog.RegionOf(way.Zone), Zone: way.Zone, Cost: way.Cost, Evidence: []string{},
-	}}
-}
-
 // laterDeadline takes no window, which cannot move, and no reservation that would have ended.
 func (b *Board) laterDeadline(i int, hindrances []pack.Hindrance) (least []plan.Alternative) {
 	for _, h := range hindrances {
@@ -69,8 +63,9 @@ func (b *Board) laterDeadline(i int, hindrances []pack.Hindrance) (least []plan.
 		movable := h.FirstStart >= 0 && way.Path != catalog.Calendar && (way.Until.IsZero() || !end.After(way.Until))
 		// The jobs before it may start with the clock, so there must be time to ask again.
 		if deadline := end.Add(plan.TimeToAct); movable && (least == nil || deadline.Before(least[0].Deadline)) {
-			least = change(plan.LaterDeadline, way, "Move the deadline to %s, for %s in %s.", times.Format(deadline), way.Path.Title(), way.Zone)
-			least[0].Deadline = deadline
+			later := way.Change(plan.LaterDeadline, fmt.Sprintf("Move the deadline to %s, for %s in %s.", times.Format(deadline), way.Path.Title(), way.Zone))
+			later.Deadline = deadline
+			least = []plan.Alternative{later}
 		}
 	}
 	return least
@@ -93,11 +88,11 @@ func (b *Board) moreQuota(job Job, hindrances []pack.Hindrance) []plan.Alternati
 		use, _ := way.Room.Of(r.Resource)
 		return fmt.Sprintf("%s%s to %d", r.Metric, lo.Ternary(r.Location == "", "", " in "+r.Location), use.Unclaimed+use.Capacity+u.Amount)
 	})
-	found := change(plan.QuotaIncrease, way, "Raise %s, for %s in %s.", strings.Join(raises, " and "), way.Path.Title(), way.Zone)
+	increase := way.Change(plan.QuotaIncrease, fmt.Sprintf("Raise %s, for %s in %s.", strings.Join(raises, " and "), way.Path.Title(), way.Zone))
 	// Its own size has been asked about, so only company needs confirming.
 	crowded := func(s seat) bool { return s.Advised && nameOf(s.Way) == nameOf(way) }
 	if way.Advised && slices.ContainsFunc(b.seats(b.solution), crowded) {
-		found[0].Verdict, found[0].Summary = plan.Unknown, found[0].Summary+" Google must then confirm the larger sum."
+		increase.Verdict, increase.Summary = plan.Unknown, increase.Summary+" Google must then confirm the larger sum."
 	}
-	return found
+	return []plan.Alternative{increase}
 }

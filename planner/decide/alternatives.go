@@ -66,10 +66,16 @@ func (c *contest) search() (search, snapshot.Needs) {
 	return s, snapshot.Needs{}
 }
 
-// alternative offers an option, after a sentence on what must change for it.
-func (o *option) alternative(kind plan.AlternativeKind, change string) plan.Alternative {
+// alternative offers an option: what must change for it, what it costs, and why it would serve.
+func (o *option) alternative(kind plan.AlternativeKind, change string, why plan.Judgement) plan.Alternative {
+	if o.inScarceZone() { // It comes early, since a short answer cuts a summary's end.
+		change += " But every other path scores low in " + o.zone + "."
+	}
+	if kind != plan.LargerBudget { // That change names the cost itself.
+		change = withCost(change, o.cost)
+	}
 	return plan.Alternative{
-		Kind: kind, Summary: change + " " + o.Explain(), Verdict: o.standing.Verdict, Path: o.path, Region: o.region(), Zone: o.zone,
+		Kind: kind, Summary: change + " " + why.Explain(), Verdict: o.standing.Verdict, Path: o.path, Region: o.region(), Zone: o.zone,
 		Shape: new(o.shape()), StartTime: o.start, Cost: o.cost, Evidence: o.Evidence,
 	}
 }
@@ -95,7 +101,7 @@ func (a *assessment) improvesOn(asked *assessment, kind plan.AlternativeKind) (p
 		plan.OtherAccelerator: fmt.Sprintf("Take %s on %s, which changes the accelerator's memory, speed and interconnect.", shape.Title(), shape.MachineType),
 	}[kind]
 	full := asked.best(o.path)
-	return o.alternative(kind, change), o.beats(asked) || kind == plan.SmallerSize && (full == nil || o.standing.Verdict.Compare(full.standing.Verdict) < 0)
+	return o.alternative(kind, change, o.Judgement), o.beats(asked) || kind == plan.SmallerSize && (full == nil || o.standing.Verdict.Compare(full.standing.Verdict) < 0)
 }
 
 // nextDoor offers the best few of the allowed regions' other zones.
@@ -103,7 +109,7 @@ func (a *assessment) nextDoor(tried []*assessment) []plan.Alternative {
 	ranked := choose(a.spec, lo.FlatMap(tried, func(other *assessment, _ int) []*option { return other.candidates() })).ranked
 	better := lo.Filter(ranked, func(o *option, _ int) bool { return o.beats(a) && !o.amidScarcity() })
 	return lo.Map(lo.Slice(lo.UniqBy(better, func(o *option) string { return o.zone }), 0, otherZones), func(o *option, _ int) plan.Alternative {
-		return o.alternative(plan.OtherZone, "Allow "+o.zone+".")
+		return o.alternative(plan.OtherZone, "Allow "+o.zone+".", o.Judgement)
 	})
 }
 
@@ -111,16 +117,13 @@ func (a *assessment) nextDoor(tried []*assessment) []plan.Alternative {
 // would free only an option over the budget is no use.
 func (c *contest) quotaIncreases() []plan.Alternative {
 	affordable := func(a *assessment) []plan.Alternative {
-		return lo.Reject(a.quotaIncreases(), func(increase plan.Alternative, _ int) bool {
+		return lo.Reject(a.quotaIncreases(len(c.asked) > 1), func(increase plan.Alternative, _ int) bool {
 			return slices.ContainsFunc(a.options[increase.Path], func(o *option) bool { return o.zone == increase.Zone && o.standing.Has(plan.ReasonOverBudget) })
 		})
 	}
 	found := affordable(c.lead)
 	for _, a := range lo.Without(c.asked, c.lead) {
-		for _, increase := range lo.Slice(affordable(a), 0, 1) {
-			increase.Shape, increase.Summary = &a.spec.Shape, increase.Summary+" This is for "+a.spec.Shape.Title()+"."
-			found = append(found, increase)
-		}
+		found = append(found, lo.Slice(affordable(a), 0, 1)...)
 	}
 	return found
 }
@@ -137,7 +140,7 @@ func (c *contest) looserTerms(spot []*option) (found []plan.Alternative) {
 				o.underQueue(o.Judgement).Verdict == plan.Viable
 		}))
 		if len(barred) > 0 {
-			alternative := barred[0].alternative(kind, change(barred[0]))
+			alternative := barred[0].alternative(kind, change(barred[0]), barred[0].Judgement)
 			alternative.Verdict = plan.Viable
 			found = append(found, alternative)
 		}
@@ -192,8 +195,8 @@ func (c *contest) laterDeadline(windows []*assessment) []plan.Alternative {
 	if len(c.asked) > 1 {
 		change += ", for " + o.shape().Title()
 	}
-	alternative := o.alternative(plan.LaterDeadline, change)
-	alternative.Summary, alternative.Deadline, alternative.Shape = change+". "+o.supply.Explain(), o.deadlineNeeded(), nil
+	alternative := o.alternative(plan.LaterDeadline, change+".", o.supply)
+	alternative.Deadline, alternative.Shape = o.deadlineNeeded(), nil
 	return []plan.Alternative{alternative}
 }
 

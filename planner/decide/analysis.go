@@ -80,7 +80,7 @@ func (a *assessment) analyseQuota(r *region) Analysis {
 	}
 	result.Evidence = lo.Without(cite(result.Evidence), r.Quotas.ID)
 	here := lo.Filter(a.held, func(h plan.Held, _ int) bool { return catalog.RegionOf(h.Zone) == r.name })
-	result.Reservations = here[:min(len(here), MaxReservations)]
+	result.Reservations = here[:min(len(here), maxReservations)]
 
 	request := map[string]any{"region": r.name, "machineType": shape.MachineType, "nodeCount": shape.Nodes}
 	if result.Metric != "" {

@@ -76,6 +76,11 @@ func (a *assessment) viable(path catalog.Path) bool {
 	return best != nil && best.Verdict == plan.Viable
 }
 
+// inDoubt reports whether a reservation or a window may have been missed.
+func (a *assessment) inDoubt() bool {
+	return a.reservation.Verdict == plan.Unknown || a.calendar != nil && a.calendar.Verdict == plan.Unknown
+}
+
 // regionOf returns the region of a location of the scope.
 func (a *assessment) regionOf(location string) *region {
 	name := catalog.RegionOf(location)

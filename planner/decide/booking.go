@@ -123,13 +123,13 @@ func (a *assessment) nameTaken(w plan.Window) *plan.Judgement {
 func (f *finder) othersBookings() {
 	if name := f.spec.Booking; name != "" && !slices.ContainsFunc(f.held, func(h plan.Held) bool { return h.Name == name && h.Usable }) {
 		named, _ := lo.Find(f.held, func(h plan.Held) bool { return h.Name == name })
-		f.plan.Findings = append(f.plan.Findings, plan.Finding{Rule: "named-booking", Severity: plan.Warning, Pressing: true, Evidence: f.plan.Reservation.Evidence,
-			Message: "The booking " + name + " is not used. " + cmp.Or(named.Mismatch, "Google lists none of that name for this hardware.")})
+		f.press("named-booking", plan.Warning, f.plan.Reservation.Evidence,
+			"The booking "+name+" is not used. "+cmp.Or(named.Mismatch, "Google lists none of that name for this hardware."))
 	}
 	for _, h := range f.held {
 		if h.OthersBooking && manifest.Books(f.spec, h.Name, h.Zone, f.reservedFor()) {
-			f.plan.Findings = append(f.plan.Findings, plan.Finding{Rule: "booked-before", Severity: plan.Warning, Pressing: true, Evidence: h.Evidence, Message: fmt.Sprintf(
-				"An equal request has booked %s in %s. If that was you, re-check that plan, or name the booking with --booking, and book no second.", h.Name, h.Zone)})
+			f.press("booked-before", plan.Warning, h.Evidence, fmt.Sprintf(
+				"An equal request has booked %s in %s. If that was you, re-check that plan, or name the booking with --booking, and book no second.", h.Name, h.Zone))
 		}
 	}
 }

@@ -311,3 +311,36 @@ func TestSixteenShapesTakeOneRoundAndThePlanIsThatOfTheChosen(t *testing.T) {
 	d := only(plenty).decide(t, "within: 7d, anyOf: ["+strings.Join(shapes, ", ")+"]")
 	equal(t, "rounds, shapes, and the chosen one's nodes and hours", fmt.Sprint(d.rounds, len(d.Plan.Shapes), d.Plan.Shape.Nodes, d.Plan.DurationHours), "1 16 3 1")
 }
+
+func TestAJobThatAllowsOnlySpotIsTakenToSurviveIt(t *testing.T) {
+	configured := only(plenty)
+	configured.defaults.AllowedPaths = []catalog.Path{catalog.Spot}
+	each(t, map[string]choiceCase{
+		"Spot alone":                         {only(plenty), h100Days + ", allowedPaths: [spot]", "viable spot us-central1-a"},
+		"but not beside another path":        {only(plenty), h100Days + ", allowedPaths: [spot, reservation]", "none"},
+		"nor by the project's configuration": {configured, h100Days, "none"},
+	}, checkChoice)
+}
+
+func TestAShapeThatIsInDoubtKeepsTheAnswerFromBeingNo(t *testing.T) {
+	const a100, h100 = "{accelerator: a100, nodes: 4}", "{accelerator: h100, nodes: 4}"
+	const beyondTheHorizon = "], duration: 1d, notBefore: 2027-06-01T00:00:00Z, within: 200d"
+	c := cloud{zones: zones{centralA: plenty}, quota: quotas{a100Quota: {}, h100Quota: {}}}
+	for shapes, want := range map[string]plan.Answer{a100: plan.AnswerNo, h100: plan.AnswerUnknown, a100 + ", " + h100: plan.AnswerUnknown} {
+		equal(t, shapes, c.decide(t, "anyOf: ["+shapes+beyondTheHorizon).Plan.Answer(), want)
+	}
+}
+
+func TestAnAlternativeNamesItsCostItsShapeAndAScarceZone(t *testing.T) {
+	const request = "anyOf: [{accelerator: a100, nodes: 4}, {accelerator: a100, nodes: 8}], duration: 12h, within: 48h"
+	p := cloud{zones: zones{centralA: scarce}, quota: quotas{a100Quota: {}}}.decide(t, request).Plan
+	increases := lo.Filter(p.Alternatives, func(a plan.Alternative, _ int) bool { return a.Kind == plan.QuotaIncrease })
+	equal(t, "the increases", len(increases), 2)
+	for i, a := range increases {
+		for _, want := range []string{"for " + p.Shapes[i].Title() + " on On-Demand", "about " + p.Options[i].Cost.Amount(), "every other path scores low"} {
+			if !strings.Contains(a.Summary, want) {
+				t.Errorf("no %q in %q", want, a.Summary)
+			}
+		}
+	}
+}

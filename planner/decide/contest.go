@@ -16,7 +16,8 @@ type contest struct {
 	// spec is the first shape's. What choosing reads of it is the same for all.
 	spec  *plan.Spec
 	asked []*assessment
-	// lead is that of the first option. The plan shows its paths and windows.
+	// lead is that of the first option, and the plan shows its paths and windows. Where none
+	// can serve, a shape that is in doubt leads, so that the answer is unknown and not no.
 	lead *assessment
 	choice
 }
@@ -43,6 +44,9 @@ func (k knowledge) contest(spec *plan.Spec) (*contest, snapshot.Needs) {
 	if len(c.ranked) > 0 {
 		c.lead = c.ranked[0].of
 	}
+	if c.chosen == nil && !c.lead.inDoubt() {
+		c.lead = lo.FindOrElse(c.asked, c.lead, (*assessment).inDoubt)
+	}
 	return c, snapshot.Needs{}
 }
 
@@ -56,7 +60,7 @@ func (c *contest) draft() *plan.Plan {
 		DurationHours: spec.Duration.Hours(), Deadline: spec.Deadline, MustStartBy: spec.MustStartBy(),
 
 		Options: c.listOptions(), Interruptions: c.interruptions(), Complete: new(len(gaps) == 0), Gaps: gaps,
-		Paths: a.paths, Reservation: a.reservation, Reservations: a.held[:min(len(a.held), MaxReservations)],
+		Paths: a.paths, Reservation: a.reservation, Reservations: a.held[:min(len(a.held), maxReservations)],
 		Calendar: a.calendar, Windows: a.windows, ZoneStatuses: a.zoneStatuses, ZoneDetails: a.zoneDetails,
 		Booking: c.booking(), Claim: c.Memory.Taken,
 		Alternatives: []plan.Alternative{}, Sets: []plan.Set{}, Artifacts: []plan.Artifact{},

@@ -43,7 +43,7 @@ func (c *contest) addFindings(p *plan.Plan, usageEvidence []string) {
 	f.selectedReservation()
 	f.recentStockouts(c.ranked)
 	f.othersBookings()
-	p.Findings = append(p.Findings, c.aboutTheChoice()...)
+	f.aboutTheChoice(c)
 	if f.spec.IsJob() && !f.spec.Interruptible && !p.Viable() && f.viable(catalog.Spot) {
 		f.add("spot-not-recommended", plan.Info, p.Paths.Spot.Evidence,
 			"Spot is viable, but is recommended only for a job that can be interrupted. If this one can, set interruptible.")
@@ -74,10 +74,10 @@ func (c *contest) pressing(p *plan.Plan, found plan.Finding) bool {
 	case "regional-scarcity":
 		return c.chosen == nil || c.chosen.Verdict == plan.Unlikely || c.chosen.unverified()
 	}
-	failed := slices.ContainsFunc(c.asked, func(a *assessment) bool {
+	citesFailure := func(a *assessment) bool {
 		return slices.ContainsFunc((&finder{a, p}).failuresThatMatter(), func(s *snapshot.Source) bool { return slices.Contains(found.Evidence, s.ID) })
-	})
-	return found.Pressing || found.Severity == plan.Error || failed && p.Partial()
+	}
+	return found.Pressing || found.Severity == plan.Error || p.Partial() && slices.ContainsFunc(c.asked, citesFailure)
 }
 
 // noWayForward says what was tried, when a no has no alternative.
@@ -104,11 +104,16 @@ func (f *finder) noWayForward() {
 	} else {
 		message += " Capacity changes, so re-check later, or ask your Google account team."
 	}
-	f.plan.Findings = append(f.plan.Findings, plan.Finding{Rule: "no-way-forward", Severity: plan.Info, Message: message, Pressing: true})
+	f.press("no-way-forward", plan.Info, nil, message)
 }
 
 func (f *finder) add(rule string, severity plan.Severity, cited []string, format string, args ...any) {
 	f.plan.Findings = append(f.plan.Findings, plan.Finding{Rule: rule, Severity: severity, Message: fmt.Sprintf(format, args...), Evidence: cited})
+}
+
+// press adds a finding that touches the answer itself.
+func (f *finder) press(rule string, severity plan.Severity, cited []string, message string) {
+	f.plan.Findings = append(f.plan.Findings, plan.Finding{Rule: rule, Severity: severity, Message: message, Evidence: cited, Pressing: true})
 }
 
 // grave is the severity of an obstacle: an error, unless the answer is yes anyway.

@@ -10,37 +10,33 @@ import (
 )
 
 // aboutTheChoice says what the reader would expect the answer to have used, and why it has not.
-func (c *contest) aboutTheChoice() (found []plan.Finding) {
-	note := func(rule string, severity plan.Severity, cited []string, message string) {
-		found = append(found, plan.Finding{Rule: rule, Severity: severity, Message: message, Evidence: cited, Pressing: true})
-	}
+func (f *finder) aboutTheChoice(c *contest) {
 	for _, text := range c.spec.LeftOut {
-		note("shape-left-out", plan.Info, nil, text)
+		f.press("shape-left-out", plan.Info, nil, text)
 	}
 	if c.chosen != nil && len(c.spec.Kubernetes.Clusters) > 0 {
 		if _, ok := c.spec.Kubernetes.ClusterIn(c.chosen.region()); !ok {
-			note("no-cluster", plan.Warning, nil, "None of the request's clusters is in "+c.chosen.region()+". Leave the locations out to keep to their regions.")
+			f.press("no-cluster", plan.Warning, nil, "None of the request's clusters is in "+c.chosen.region()+". Leave the locations out to keep to their regions.")
 		}
 	}
 	if c.chosen != nil && c.chosen.heldNodes > 0 || !c.spec.Allows(catalog.Reservation) {
-		return found
+		return
 	}
 	for _, a := range c.asked {
 		nodes, zone := a.mostHeld()
 		ending := slices.IndexFunc(a.held, a.endsTooSoon)
 		switch {
 		case nodes > 0 && nodes < a.spec.Shape.Nodes:
-			note("idle-reservation", plan.Info, a.reservation.Evidence, fmt.Sprintf("Reservations in %s, already paid for, have room for %d of the %d %s nodes.",
+			f.press("idle-reservation", plan.Info, a.reservation.Evidence, fmt.Sprintf("Reservations in %s, already paid for, have room for %d of the %d %s nodes.",
 				zone, nodes, a.spec.Shape.Nodes, a.spec.Shape.MachineType))
 		case ending >= 0:
 			held := a.held[ending]
-			note("idle-reservation", plan.Info, held.Evidence, fmt.Sprintf("Reservation %s in %s, already paid for, has room for the job, but only until %s.", held.Name, held.Zone, times.Format(held.EndTime)))
+			f.press("idle-reservation", plan.Info, held.Evidence, fmt.Sprintf("Reservation %s in %s, already paid for, has room for the job, but only until %s.", held.Name, held.Zone, times.Format(held.EndTime)))
 		default:
 			continue
 		}
 		break
 	}
-	return found
 }
 
 // endsTooSoon reports whether only its end keeps a reservation from holding the whole job.

@@ -118,7 +118,7 @@ func (o *option) likelyWait() time.Duration {
 func (f *finder) recentStockouts(ranked []*option) {
 	for _, o := range lo.UniqBy(ranked, func(o *option) string { return string(o.path) + o.zone }) {
 		if s, reported := o.stockout(); reported && o.Verdict != plan.Blocked {
-			f.plan.Findings = append(f.plan.Findings, plan.Finding{Rule: plan.RuleRecentStockout, Severity: plan.Warning, Pressing: true, Message: describeStockout(s)})
+			f.press(plan.RuleRecentStockout, plan.Warning, nil, describeStockout(s))
 		}
 	}
 }

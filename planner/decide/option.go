@@ -48,8 +48,7 @@ func (o *option) region() string { return catalog.RegionOf(o.zone) }
 
 func (o *option) shape() catalog.Shape { return o.of.spec.Shape }
 
-// firm reports whether taking the option settles the matter. Any other is a try.
-func (o *option) firm() bool { return o.path == catalog.Reservation || o.path == catalog.Calendar }
+func (o *option) firm() bool { return o.path.Firm() }
 
 func (o *option) viable() bool { return o.standing.Verdict == plan.Viable }
 

@@ -149,9 +149,9 @@ func (f *finder) queueRoom(ranked []*option) {
 	if f.queue() == nil || len(ranked) == 0 {
 		return
 	}
-	found := plan.Finding{Rule: "team-queue", Severity: plan.Info, Message: describeQueue(f.queue()) + " has room for the job.", Pressing: true}
-	if room := ranked[0].judgeQueue(); room.Verdict != plan.Viable {
-		found.Severity, found.Message = f.grave(), room.Explain()
+	if room := ranked[0].judgeQueue(); room.Verdict == plan.Viable {
+		f.press("team-queue", plan.Info, nil, describeQueue(f.queue())+" has room for the job.")
+	} else {
+		f.press("team-queue", f.grave(), nil, room.Explain())
 	}
-	f.plan.Findings = append(f.plan.Findings, found)
 }

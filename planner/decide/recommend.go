@@ -50,9 +50,7 @@ func (c *contest) basis(partial bool) string {
 		among = "the viable options that do not risk the deadline"
 	}
 	switch {
-	case !c.spec.IsJob() || !c.chosen.viable():
-		return ""
-	case c.settled():
+	case !c.spec.IsJob() || !c.chosen.viable() || c.settled():
 		return ""
 	case c.chosen.leads() && c.slot() != nil:
 		return "It is the job's place in its schedule."

@@ -14,9 +14,9 @@ import (
 	"example.com/obtain/plan"
 )
 
-// MaxReservations is the most that a plan lists, usable ones first. All of them
+// maxReservations is the most that a plan lists, usable ones first. All of them
 // count, and all are in the evidence.
-const MaxReservations = 100
+const maxReservations = 100
 
 // matchReservations lists those that the request can use, then the near misses.
 func (s *scope) matchReservations() []plan.Held {
@@ -209,7 +209,7 @@ func (a *assessment) judgeUncovered() plan.Judgement {
 			continue
 		}
 		for _, r := range holdings.Found {
-			if slices.Contains(a.zones, r.Zone) && !a.isOthers(r) && mightServe(r, a.spec) && len(j.Reasons) < MaxReservations {
+			if slices.Contains(a.zones, r.Zone) && !a.isOthers(r) && mightServe(r, a.spec) && len(j.Reasons) < maxReservations {
 				j.Reasons = append(j.Reasons, plan.Reason{Code: plan.ReasonReservationInDoubt, Message: fmt.Sprintf("Reservation %s might serve. %s", r.Name, r.Mismatch)})
 			}
 		}

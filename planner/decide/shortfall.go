@@ -48,8 +48,8 @@ func (a *assessment) largestFit(o *option) int {
 
 // quotaIncreases gives, for each path that is short of quota, the increase that would
 // free its best option. It gives none where the supply is poor, since quota
-// would not bring capacity.
-func (a *assessment) quotaIncreases() []plan.Alternative {
+// would not bring capacity. Each names its shape, if that is one of several.
+func (a *assessment) quotaIncreases(ofSeveral bool) []plan.Alternative {
 	found := []plan.Alternative{}
 	for _, path := range a.preference() {
 		if a.viable(path) || a.viable(catalog.Reservation) {
@@ -59,7 +59,7 @@ func (a *assessment) quotaIncreases() []plan.Alternative {
 			return o.supply.Verdict.Compare(plan.Unlikely) < 0 && slices.ContainsFunc(o.quota.All(), func(q plan.Quota) bool { return q.AskFor > 0 })
 		}
 		if o, ok := lo.Find(a.options[path], short); ok {
-			found = append(found, o.quotaIncrease())
+			found = append(found, o.quotaIncrease(ofSeveral))
 		}
 	}
 	return found
@@ -67,7 +67,7 @@ func (a *assessment) quotaIncreases() []plan.Alternative {
 
 // quotaIncrease raises every short quota. The verdict that follows is that of
 // the supply, but no better than unknown while a quota or its usage is unknown.
-func (o *option) quotaIncrease() plan.Alternative {
+func (o *option) quotaIncrease(ofSeveral bool) plan.Alternative {
 	var raises []string
 	certain := true
 	for _, q := range o.quota.All() {
@@ -80,13 +80,15 @@ func (o *option) quotaIncrease() plan.Alternative {
 			certain = false
 		}
 	}
-	verdict := o.supply.Verdict
-	if verdict == plan.Viable && !certain {
-		verdict = plan.Unknown
+	what := o.path.Title()
+	if ofSeveral {
+		what = o.shape().Title() + " on " + what
 	}
-	return plan.Alternative{
-		Kind: plan.QuotaIncrease, Verdict: verdict, Path: o.path, Region: o.region(), Zone: o.zone, Quota: &o.quota, Evidence: o.Evidence,
-		Summary:        fmt.Sprintf("Raise %s, for %s in %s. %s", list(raises), o.path.Title(), o.region(), o.supply.Explain()),
-		Infrastructure: &plan.Infrastructure{Project: o.of.spec.Project, Quotas: o.quotaRequests(func(plan.Quota) bool { return true })},
+	increase := o.alternative(plan.QuotaIncrease, fmt.Sprintf("Raise %s, for %s in %s.", list(raises), what, o.region()), o.supply)
+	increase.Shape, increase.Quota = lo.Ternary(ofSeveral, increase.Shape, nil), &o.quota
+	increase.Infrastructure = &plan.Infrastructure{Project: o.of.spec.Project, Quotas: o.quotaRequests(func(plan.Quota) bool { return true })}
+	if increase.Verdict = o.supply.Verdict; increase.Verdict == plan.Viable && !certain {
+		increase.Verdict = plan.Unknown
 	}
+	return increase
 }

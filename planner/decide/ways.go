@@ -62,6 +62,13 @@ func (w Way) Narrow(request plan.Request, start time.Time) plan.Request {
 	return request
 }
 
+// Change offers the way to a job that makes some change.
+func (w Way) Change(kind plan.AlternativeKind, change string) plan.Alternative {
+	return plan.Alternative{
+		Kind: kind, Summary: withCost(change, w.Cost), Verdict: plan.Viable, Path: w.Path, Region: catalog.RegionOf(w.Zone), Zone: w.Zone, Cost: w.Cost, Evidence: []string{},
+	}
+}
+
 // Prospect judges a job against the use that lasts. Claims end, so a schedule fits it round them by itself.
 func Prospect(in Input, spec *plan.Spec, snap *snapshot.Snapshot) (Prospects, snapshot.Needs) {
 	in.Memory.Claims = lo.Map(in.Memory.Claims, func(c plan.Claimed, _ int) plan.Claimed {
@@ -88,7 +95,11 @@ func (c *contest) obstacle() string {
 	o := lo.FindOrElse(c.ranked, c.ranked[0], func(o *option) bool {
 		return o.own || o.supply.Verdict == plan.Viable && !o.standing.Has(plan.ReasonNotInterruptible)
 	})
-	return fmt.Sprintf("No option is viable, even by itself. %s in %s is %s: %s", o.path.Title(), o.zone, o.standing.Verdict, o.standing.Deciding().Message)
+	where := o.zone
+	if len(c.asked) > 1 {
+		where += ", for " + o.shape().Title() + ","
+	}
+	return fmt.Sprintf("No option is viable, even by itself. %s in %s is %s: %s", o.path.Title(), where, o.standing.Verdict, o.standing.Deciding().Message)
 }
 
 func (c *contest) ways() (ways []Way) {

@@ -42,6 +42,17 @@ func describeShortfall(q plan.Quota, region string) string {
 	return fmt.Sprintf("%s is %d short %s: the limit is %d, with %s, and %s needed.", q.Metric, q.ShortBy, where, *q.Limit, taken, are(q.Needed))
 }
 
+// withCost follows a change with what the job would then cost, where that is known.
+func withCost(change string, cost *plan.Cost) string {
+	switch {
+	case !cost.Known():
+		return change
+	case cost.Hourly == 0:
+		return change + " It would take no new spend."
+	}
+	return change + " It would cost about " + cost.Amount() + "."
+}
+
 func are(n int64) string { return fmt.Sprint(n, lo.Ternary(n == 1, " is", " are")) }
 
 func describeHeld(held []plan.Held) string {

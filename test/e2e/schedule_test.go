@@ -93,6 +93,10 @@ func TestAnUnplacedJobSaysWhatIsInItsWayAndWhatWouldPlaceIt(t *testing.T) {
 
 	deadline, quota := made.Jobs[0].Changes[0], made.Jobs[0].Changes[1]
 	says(t, quota.Summary, "in us-central1 to 48")
+	for _, change := range []plan.Alternative{deadline, quota} {
+		says(t, change.Summary, "It would cost about "+(made.Jobs[2].Cost.Total/2).Rounded())
+	}
+	says(t, made.Jobs[4].Changes[0].Summary, "It would cost about "+(made.Jobs[2].Cost.Total*2).Rounded())
 	jobs[0] = strings.Replace(jobs[0], "within: 30h", "deadline: "+deadline.Deadline.Format(time.RFC3339), 1)
 	equal(t, "with that deadline", s.schedule(jobsBody(jobs...)).Placed, 3)
 	s.then(0, func(c *sim.Scenario) { c.Quotas[0].Limit = 48 })
