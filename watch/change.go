@@ -47,6 +47,11 @@ type Change struct {
 	Message string `json:"message"`
 }
 
+// Messages gives each change in words.
+func Messages(changes []Change) []string {
+	return lo.Map(changes, func(c Change, _ int) string { return c.Message })
+}
+
 // Compare says what changed from one plan to a later one of the same question.
 // It is pure. A window that only slid with the clock is no change, nor is usage
 // that moves within its quota, and what the later plan could not find out is
@@ -117,12 +122,5 @@ func (b *Baseline) Learn(p *plan.Plan) []Change {
 	changes = append(changes, b.learnRecommendation(p, s, changes)...)
 	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Index(ChangeKinds, a.Kind) - slices.Index(ChangeKinds, b.Kind) })
 
-	// Paths often draw on one quota, and every region on a project-wide one.
-	distinct, seen := []Change{}, map[Change]bool{}
-	for _, change := range changes {
-		if !seen[change] {
-			distinct, seen[change] = append(distinct, change), true
-		}
-	}
-	return distinct
+	return lo.Uniq(changes) // Paths often draw on one quota, and every region on a project-wide one.
 }

@@ -54,7 +54,7 @@ func FallbackOf(p *plan.Plan) *claim.Leg {
 func newLeg(p *plan.Plan, choice plan.Choice, pairID string, room plan.Room, run time.Duration) claim.Leg {
 	leg := claim.Leg{Choice: choice, Room: room, PairID: pairID, RunSeconds: int64(run / time.Second), Booking: BookingOf(p, pairID)}
 	o, _ := lo.Find(p.Options, func(o plan.Option) bool { return o.Choice().Is(choice) })
-	if wait, ok := (plan.Zone{EstimatedWait: o.EstimatedWait}).Wait(); ok {
+	if wait, ok := o.Signal().Wait(); ok {
 		leg.EstimatedWaitSeconds = new(int64(wait / time.Second))
 	}
 	leg.Obtainability = o.Obtainability
@@ -81,7 +81,7 @@ func slots(leg claim.Leg) []plan.Use {
 
 func run(leg claim.Leg) time.Duration { return time.Duration(leg.RunSeconds) * time.Second }
 
-func isTry(leg claim.Leg) bool { return slices.Contains(plan.Provisioning, leg.Path) }
+func isTry(leg claim.Leg) bool { return !leg.Path.Firm() }
 
 // reached returns when a leg first came to any of some states.
 func reached(c *claim.Claim, leg claim.Leg, states ...claim.State) (claim.Event, bool) {

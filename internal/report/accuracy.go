@@ -2,7 +2,10 @@ package report
 
 import (
 	"fmt"
+	"io"
 	"time"
+
+	"github.com/samber/lo"
 
 	"example.com/obtain/claim"
 	"example.com/obtain/internal/doc"
@@ -35,7 +38,7 @@ func NewAccuracy(a claim.Accuracy) AccuracyView {
 			estimated = Roughly(time.Duration(r.EstimatedWaitSeconds) * time.Second)
 		}
 		if r.Waits > 0 {
-			waited, abandoned = RealWait(r), fmt.Sprintf("%d of %d", r.Abandoned, r.Waits)
+			waited, abandoned = realWait(r), fmt.Sprintf("%d of %d", r.Abandoned, r.Waits)
 		}
 		v.Records.Add(choice(r.Choice, fmt.Sprintf("%d of %d", r.Delivered, r.Count), estimated, waited, abandoned)...)
 	}
@@ -43,4 +46,18 @@ func NewAccuracy(a claim.Accuracy) AccuracyView {
 		v.Bands.Add(choice(b.Choice, b.Band, fmt.Sprintf("%d of %d", b.Delivered, b.Count))...)
 	}
 	return v
+}
+
+// realWait is a record's median wait in words.
+func realWait(r plan.Record) string {
+	return lo.Ternary(r.AtLeast, "at least ", "") + Roughly(time.Duration(r.RealWaitSeconds)*time.Second)
+}
+
+// Accuracy writes predictions beside their outcomes.
+func Accuracy(w io.Writer, a claim.Accuracy) error {
+	v := NewAccuracy(a)
+	if len(a.Records) == 0 {
+		return doc.Print(w, []doc.Block{doc.Text(v.About), doc.Text(NoOutcomes)})
+	}
+	return doc.Print(w, []doc.Block{doc.Text(v.About), v.Records, v.Bands})
 }

@@ -68,7 +68,7 @@ func (v *View) answer() (a Answer) {
 	}
 	a.Headline = headline(p)
 	a.Remarks.AddText("Spot", onSpot(p))
-	a.Remarks.AddText("Partial", unread(p))
+	a.Remarks.AddText("Partial", unread(p.Gaps))
 	a.Remarks.AddText("Not checked", p.NotChecked...)
 	if i := slices.IndexFunc(p.Alternatives, func(a plan.Alternative) bool { return a.Verdict == plan.Viable }); i >= 0 && !p.Viable() {
 		a.Remarks.AddText(insteadLabel, p.Alternatives[i].Summary)
@@ -91,20 +91,30 @@ func refusal(p *plan.Plan) Answer {
 }
 
 func (a *Answer) addObstacle(p *plan.Plan, path catalog.Path) {
-	j, weighed := p.Judgement(path)
+	j, shape, weighed := outlook(p, path)
 	if !weighed {
 		return
 	}
 	tail := ". " + j.Deciding().Message
-	best, _ := lo.Find(p.Options, func(o plan.Option) bool { return o.Path == path })
-	switch {
-	case j.Verdict.Compare(plan.Blocked) >= 0:
-	case stoppedBy(best, plan.ReasonOverBudget):
-		j.Verdict, tail = plan.Blocked, forShape(p, best.Shape)+". "+best.Obstacle.Message
-	case path.Traits().Preempted:
-		tail = ", but recommended only for a job that is marked interruptible."
+	// Spot's own verdict is worth knowing, where it is only the job that cannot take it.
+	if own, _ := p.Judgement(path); own.Verdict.Compare(plan.Blocked) < 0 && path.Traits().Preempted && plan.SameShape(shape, p.Shape) &&
+		(j.Has(plan.ReasonNotInterruptible) || len(p.Options) == 0) {
+		j, tail = own, ", but recommended only for a job that is marked interruptible."
 	}
-	a.Obstacles = append(a.Obstacles, Obstacle{path, judgementMark(j), tail})
+	a.Obstacles = append(a.Obstacles, Obstacle{path, judgementMark(j), forShape(p, shape) + tail})
+}
+
+// outlook is how a path stands, and for which shape. That is as its best option does, which is
+// held to the request's own terms too. With none, it is as the plan's own shape does.
+func outlook(p *plan.Plan, path catalog.Path) (j plan.Judgement, shape catalog.Shape, weighed bool) {
+	j, weighed = p.Judgement(path)
+	best, listed := lo.Find(p.Options, func(o plan.Option) bool { return o.Path == path })
+	same := plan.SameShape(best.Shape, p.Shape)
+	if !listed || same && best.Verdict == j.Verdict {
+		return j, p.Shape, weighed
+	}
+	// The plan has the evidence of its own shape's paths alone.
+	return plan.Judgement{Verdict: best.Verdict, Reasons: []plan.Reason{lo.FromPtr(best.Obstacle)}, Evidence: lo.Ternary(same, j.Evidence, nil)}, best.Shape, weighed
 }
 
 func (v *View) recommendation() Answer {

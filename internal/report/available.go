@@ -42,13 +42,13 @@ func Availability(w io.Writer, p *plan.Plan, next ...plan.Step) error {
 			doc.Line{VerdictStyle(r.spot.Verdict).Span(lo.Ternary(r.spot.Verdict == plan.Viable, r.spot.Zone, Verdict(r.spot.Verdict)))}, hourlyCell(r.spot))
 	}
 	var facts doc.Facts
-	facts.AddText("Partial", unread(p))
+	facts.AddText("Partial", unread(p.Gaps))
 	facts.AddText("Unverified", "On-Demand has no signal of capacity, so a tick there means only that quota fits.")
 	if lacking := len(models) - len(rows); lacking > 0 {
 		facts.AddText("Left out", catalog.Count(lacking, "models")+" that no allowed zone offers.")
 	}
 	title := doc.Heading{Level: 1, Title: "What " + p.Project + " can get now, for " + Roughly(p.Duration()) + lo.Ternary(p.Partial(), ", from a partial search", "")}
-	return doc.Print(w, slices.Concat([]doc.Block{title}, v.simulated(), []doc.Block{table, facts, doc.List{Items: stepItems(next)}}))
+	return doc.Print(w, slices.Concat([]doc.Block{title}, simulated(p.Origin), []doc.Block{table, facts, doc.List{Items: stepItems(next)}}))
 }
 
 func (v *View) steadyCell(o plan.Option) doc.Line {

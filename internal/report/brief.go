@@ -76,7 +76,7 @@ func failures(p *plan.Plan) []evidence.Cause {
 func (v *View) briefChoices() (first, fallback, queueFirst *plan.BriefOption) {
 	p, r := v.Plan, v.Plan.Recommendation
 	choice := func(o plan.Option, pairID string) *plan.BriefOption {
-		o.Firm = o.Path == catalog.Reservation || o.Path == catalog.Calendar
+		o.Firm = o.Path.Firm()
 		row := v.briefRow(o)
 		row.Hardware = fmt.Sprintf("%d × %s", o.Shape.Nodes, o.Shape.MachineType)
 		row.ActBy, row.Set = o.ActBy, SetNumber(p, pairID)
@@ -103,7 +103,7 @@ func (v *View) briefRow(o plan.Option) plan.BriefOption {
 		Rank: o.Rank, Path: o.Path, Zone: o.Zone, Verdict: o.Verdict, Firm: o.Firm, Unverified: o.Unverified, Obstacle: lo.FromPtr(o.Obstacle).Code, StartTime: o.StartTime,
 	}
 	if len(v.Plan.Shapes) > 0 {
-		row.Hardware = compactName(v.Plan, o.Shape)
+		row.Hardware = compactName(v.Plan.Shapes, o.Shape)
 	}
 	row.CostUSD, row.HourlyUSD = inDollars(o.Cost)
 	return row
@@ -125,12 +125,10 @@ func inDollars(cost *plan.Cost) (total, hourly *float64) {
 func (v *View) briefObstacles(room int) []plan.BriefObstacle {
 	p := v.Plan
 	return lo.FilterMap(catalog.Paths, func(path catalog.Path, _ int) (plan.BriefObstacle, bool) {
-		j, weighed := p.Judgement(path)
-		best, listed := lo.Find(p.Options, func(o plan.Option) bool { return o.Path == path })
+		j, shape, weighed := outlook(p, path)
 		verdict, reason := j.Verdict, j.Deciding()
-		if listed && best.Verdict != j.Verdict {
-			// The request's own terms, such as its budget, or another of its shapes, decide.
-			verdict, reason = best.Verdict, lo.FromPtrOr(best.Obstacle, reason)
+		if len(p.Shapes) > 0 {
+			reason.Message = compactName(p.Shapes, shape) + ": " + reason.Message
 		}
 		// After a yes, the codes say enough when room is short.
 		message := lo.Ternary(p.Viable() && room < 4 || room == 0 && verdict == plan.NotOffered, "", cut(reason.Message, room))
@@ -155,7 +153,7 @@ func (v *View) briefRemarks() (remarks []string) {
 		remarks = append(remarks, lo.Capitalize(string(f.Severity))+": "+f.Message)
 	}
 	for _, f := range v.Answer.Remarks {
-		if text := words(f.Value, ""); f.Label != insteadLabel && text != unread(v.Plan) && !slices.Contains(v.Plan.NotChecked, text) {
+		if text := words(f.Value, ""); f.Label != insteadLabel && text != unread(v.Plan.Gaps) && !slices.Contains(v.Plan.NotChecked, text) {
 			remarks = append(remarks, strings.TrimPrefix(f.Label+": "+text, ": "))
 		}
 	}

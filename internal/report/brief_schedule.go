@@ -47,13 +47,12 @@ type JobBrief struct {
 func BriefOfSchedule(s *schedule.Schedule) ScheduleBrief {
 	jobs := lo.Map(s.Jobs, func(job schedule.Job, _ int) JobBrief {
 		row := JobBrief{
-			Name: job.Name, Status: job.Status, Fixed: job.Fixed, PlanID: job.PlanID, Path: job.Path, Zone: job.Zone, Unverified: job.Unverified,
+			Name: job.Name, Status: job.Status, Fixed: job.Fixed, PlanID: job.PlanID, Path: job.Path, Zone: job.Zone, Firm: job.Path.Firm(), Unverified: job.Unverified,
 			StartTime: job.StartTime, EndTime: job.EndTime, ActBy: job.ActBy, Reason: job.Reason,
 			Changes: lo.Map(job.Changes, func(a plan.Alternative, _ int) string { return a.Summary }),
 		}
-		row.Firm = job.Path == catalog.Reservation || job.Path == catalog.Calendar
 		if job.Shape != nil {
-			row.Hardware = compactName(&plan.Plan{}, *job.Shape)
+			row.Hardware = compactName(nil, *job.Shape)
 		}
 		row.CostUSD, _ = inDollars(job.Cost)
 		return row

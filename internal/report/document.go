@@ -25,7 +25,7 @@ func Markdown(p *plan.Plan) []byte {
 			files = append(files, doc.Text(file.Name), doc.Listing{Language: strings.TrimPrefix(path.Ext(file.Name), "."), Content: string(file.Data)})
 		}
 	}
-	return doc.Markdown(slices.Concat(v.document(), doc.Section("Manifests", files...), v.QuotaListings()))
+	return doc.Markdown(slices.Concat(v.document(), doc.Section("Manifests", files...), v.quotaListings()))
 }
 
 // Text writes the full report for a terminal, which leaves the sets' files and the
@@ -54,11 +54,11 @@ func (v *View) top() []doc.Block {
 	if len(v.Answer.WayOut) > 0 {
 		answer = answer.Then(" ").With(v.Answer.WayOut...)
 	}
-	return slices.Concat([]doc.Block{doc.Heading{Level: 1, Title: Title(v.Plan)}}, v.simulated(), []doc.Block{answer})
+	return slices.Concat([]doc.Block{doc.Heading{Level: 1, Title: Title(v.Plan)}}, simulated(v.Plan.Origin), []doc.Block{answer})
 }
 
-func (v *View) simulated() []doc.Block {
-	if v.Plan.Origin != evidence.Simulated {
+func simulated(origin evidence.Origin) []doc.Block {
+	if origin != evidence.Simulated {
 		return nil
 	}
 	return []doc.Block{doc.Callout(doc.Strong.Span("SIMULATED.").Then(" %s", Simulated))}

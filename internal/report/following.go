@@ -2,14 +2,11 @@ package report
 
 import (
 	"fmt"
-	"io"
-	"time"
 
 	"github.com/samber/lo"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/claim"
-	"example.com/obtain/internal/doc"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 )
@@ -91,23 +88,9 @@ func trackRecord(o plan.Option) string {
 	if r.Waits == 0 {
 		return text + "."
 	}
-	text += ", with a median wait of " + RealWait(*r)
-	if wait, ok := (plan.Zone{EstimatedWait: o.EstimatedWait}).Wait(); ok {
+	text += ", with a median wait of " + realWait(*r)
+	if wait, ok := o.Signal().Wait(); ok {
 		text += "; Google now estimates " + Roughly(wait)
 	}
 	return text + "."
-}
-
-// RealWait is a record's median wait in words.
-func RealWait(r plan.Record) string {
-	return lo.Ternary(r.AtLeast, "at least ", "") + Roughly(time.Duration(r.RealWaitSeconds)*time.Second)
-}
-
-// Accuracy writes predictions beside their outcomes.
-func Accuracy(w io.Writer, a claim.Accuracy) error {
-	v := NewAccuracy(a)
-	if len(a.Records) == 0 {
-		return doc.Print(w, []doc.Block{doc.Text(v.About), doc.Text(NoOutcomes)})
-	}
-	return doc.Print(w, []doc.Block{doc.Text(v.About), v.Records, v.Bands})
 }

@@ -29,19 +29,22 @@ func headline(p *plan.Plan) string {
 	if p.Partial() {
 		text = strings.TrimSuffix(text, ".") + ", from a partial search."
 	}
+	if p.Viable() && !p.Recommendation.Path.Firm() && !p.Unverified() && progress(p) == "" && p.Earliest().Sub(p.CreatedAt) > times.Day {
+		text += " That goes by today's signal, so re-check nearer the time."
+	}
 	return text
 }
 
 func yes(p *plan.Plan) string {
 	r := p.Recommendation
 	where := cmp.Or(r.Zone, r.Region) + forShape(p, p.Shape)
+	if r.Path != catalog.Calendar && r.StartTime.After(p.CreatedAt) {
+		where += " from " + times.Format(r.StartTime)
+	}
 	switch {
 	case r.Path == catalog.Calendar:
 		return "Yes: book a calendar-mode window in " + where + spending(": ", r.Cost) + "."
 	case r.Path == catalog.Reservation:
-		if r.StartTime.After(p.CreatedAt) {
-			where += " from " + times.Format(r.StartTime)
-		}
 		return "Yes: use the reservation in " + where + spending(": ", r.Cost) + "."
 	case p.Unverified():
 		return r.Path.Title() + " in " + where + ": quota fits, capacity unverified" + spending(". About ", r.Cost) + "."
@@ -122,12 +125,12 @@ func forShape(p *plan.Plan, shape catalog.Shape) string {
 	if len(p.Shapes) == 0 {
 		return ""
 	}
-	return ", for " + shapeName(p, shape)
+	return ", for " + shapeName(p.Shapes, shape)
 }
 
 // shapeName adds the machine type where the title does not tell two shapes apart.
-func shapeName(p *plan.Plan, shape catalog.Shape) string {
-	if lo.CountBy(p.Shapes, func(other catalog.Shape) bool { return other.Title() == shape.Title() }) > 1 {
+func shapeName(among []catalog.Shape, shape catalog.Shape) string {
+	if lo.CountBy(among, func(other catalog.Shape) bool { return other.Title() == shape.Title() }) > 1 {
 		return shape.Title() + " on " + shape.MachineType
 	}
 	return shape.Title()
@@ -141,15 +144,7 @@ func spending(leadIn string, cost *plan.Cost) string {
 	case cost.Hourly == 0:
 		return ": no new spend"
 	}
-	return leadIn + amount(cost)
-}
-
-// amount is a known cost in few figures: "$11,148", or "$88 an hour" with no duration.
-func amount(cost *plan.Cost) string {
-	if cost.BilledHours == 0 && cost.Hourly > 0 {
-		return cost.Hourly.Rounded() + " an hour"
-	}
-	return cost.Total.Rounded()
+	return leadIn + cost.Amount()
 }
 
 // wayOut says when to give the recommendation up, and for what.
@@ -157,7 +152,7 @@ func (v *View) wayOut() doc.Line {
 	f := v.Plan.Recommendation.Fallback
 	if first := v.Plan.Recommendation.QueueFirst; first != nil {
 		return doc.Text("But first queue for Flex-Start in "+first.Zone+" until ").With(v.when(first.ActBy)).
-			Then(": about %s if it starts, though Google gives this project no estimate of the wait.", amount(first.Cost))
+			Then(": about %s if it starts, though Google gives this project no estimate of the wait.", first.Cost.Amount())
 	} else if f == nil {
 		return nil
 	}

@@ -28,12 +28,12 @@ func (v *View) Options(options []plan.Option) doc.Table {
 	}
 	table.Head = relevant(p, []string{"#", "Hardware", "Path", "Zone", "Starts", "Cost", "Verdict"})
 	for _, o := range options {
-		add(fmt.Sprint(o.Rank), compactName(p, o.Shape), o.Path, o.Zone, v.starts(o), costCell(o.Cost), v.standing(o))
+		add(fmt.Sprint(o.Rank), compactName(p.Shapes, o.Shape), o.Path, o.Zone, v.starts(o), costCell(o.Cost), v.standing(o))
 	}
 	for _, path := range plan.Provisioning {
 		if !slices.ContainsFunc(p.Options, func(o plan.Option) bool { return o.Path == path }) {
 			j, _ := p.Judgement(path)
-			add("", "", path, "", "", "", noted(j.Verdict, reasonWords(j.Deciding().Code)))
+			add("", compactName(p.Shapes, p.Shape), path, "", "", "", noted(j.Verdict, reasonWords(j.Deciding().Code)))
 		}
 	}
 	return table
@@ -47,9 +47,9 @@ func relevant[Cell any](p *plan.Plan, row []Cell) []Cell {
 	})
 }
 
-// compactName fits a table: "128 H100", or "16 × g2-standard-8" where that is not enough.
-func compactName(p *plan.Plan, shape catalog.Shape) string {
-	if shapeName(p, shape) != shape.Title() || shape.AcceleratorType == "" {
+// compactName fits a table: "128 H100", or "16 × g2-standard-8" where that does not tell it from the others.
+func compactName(among []catalog.Shape, shape catalog.Shape) string {
+	if shapeName(among, shape) != shape.Title() || shape.AcceleratorType == "" {
 		return fmt.Sprintf("%d × %s", shape.Nodes, shape.MachineType)
 	}
 	return fmt.Sprint(shape.AcceleratorCount, " ", shape.Accelerator().Title)
@@ -85,7 +85,7 @@ func (v *View) starts(o plan.Option) string {
 	case after < time.Minute:
 		return "at once"
 	default:
-		return "+" + Roughly(after)
+		return "+" + TimeLeft(after)
 	}
 }
 
@@ -93,7 +93,7 @@ func costCell(cost *plan.Cost) string {
 	if !cost.Known() {
 		return "unknown"
 	}
-	return amount(cost)
+	return cost.Amount()
 }
 
 // standing is an option's verdict, with the few words that matter most about it.
@@ -112,7 +112,7 @@ func (v *View) standing(o plan.Option) doc.Line {
 	if o.Verdict == plan.Viable && scoresLow(o.Obtainability) {
 		notes = append(notes, "low score")
 	}
-	if uptime, ok := (plan.Zone{EstimatedUptime: o.EstimatedUptime}).Uptime(); ok {
+	if uptime, ok := o.Signal().Uptime(); ok {
 		notes = append(notes, "uptime "+Roughly(uptime))
 	}
 	if o.Runs > 1 {

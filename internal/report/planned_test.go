@@ -161,3 +161,60 @@ func TestAClaimReadsRightFromAcceptedToDone(t *testing.T) {
 		t.Errorf("once done: %s", got)
 	}
 }
+
+func demoPlan(t *testing.T, fields string) *plan.Plan {
+	t.Helper()
+	p, _ := planned(t, "{project: acme, locations: [us-central1], "+fields+"}", func(s *simulator.Scenario) {
+		clock := s.Now
+		*s = *simulator.Demo()
+		s.Now = clock
+	})
+	return p
+}
+
+func TestUnderANoEachPathIsAboutItsBestOptionAndNamesTheShape(t *testing.T) {
+	t.Parallel()
+	p := demoPlan(t, "anyOf: [{accelerator: a100, accelerators: 400}, {accelerator: b200, accelerators: 256, duration: 2d}], duration: 10d, within: 11d, allowedPaths: [on_demand, flex_start]")
+	got := screen(t, p, report.Around{})
+	for _, want := range []string{
+		"No: ", "On-Demand ✗ blocked, for 400 A100 40GB GPUs. NVIDIA_A100_GPUS is", "Flex-Start ✗ blocked, for 256 B200 GPUs. PREEMPTIBLE_NVIDIA_B200_GPUS is",
+		"Spot ✗ blocked, for " + p.Shape.Title() + ". allowedPaths leaves",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in: %s", want, got)
+		}
+	}
+	flex, _ := lo.Find(report.Brief(p, nil, nil).Obstacles, func(o plan.BriefObstacle) bool { return o.Path == catalog.FlexStart })
+	if flex.Code != plan.ReasonQuotaShort || !strings.HasPrefix(flex.Message, "256 B200: ") {
+		t.Errorf("the brief has %+v", flex)
+	}
+}
+
+func TestUnderANoAPathThatTheRequestsTermsBarHasNoTick(t *testing.T) {
+	p := job()
+	closed := &plan.Reason{Code: plan.ReasonQueueClosed, Message: "The queue admits nothing."}
+	p.Recommendation, p.Paths.Spot.Verdict = nil, plan.Viable
+	p.Options = lo.Map([]catalog.Path{catalog.FlexStart, catalog.Spot}, func(path catalog.Path, _ int) plan.Option {
+		return plan.Option{Shape: p.Shape, Path: path, Verdict: plan.Blocked, Obstacle: closed}
+	})
+	if got := screen(t, p, report.Around{}); strings.Count(got, "✗ blocked. "+closed.Message) != 2 {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestATryThatStartsLaterSaysWhenAndThatItsSignalIsTodays(t *testing.T) {
+	t.Parallel()
+	const job, later = "shape: {accelerator: a100, nodes: 1}, duration: 12h, within: 60d, interruptible: true, ", ", notBefore: 2027-04-01T00:00:00Z"
+	type says struct{ start, caveat bool }
+	for fields, want := range map[string]says{
+		"allowedPaths: [spot]":               {},
+		"allowedPaths: [spot]" + later:       {true, true},
+		"allowedPaths: [flex_start]" + later: {true, true},
+		"allowedPaths: [on_demand]" + later:  {start: true},
+	} {
+		headline := report.New(demoPlan(t, job+fields)).Answer.Headline
+		if got := (says{strings.Contains(headline, "2027-04-01T00:00:00Z"), strings.Contains(headline, "today's signal")}); got != want {
+			t.Errorf("with %s: %s", fields, headline)
+		}
+	}
+}

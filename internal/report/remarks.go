@@ -49,7 +49,7 @@ func cheaper(p *plan.Plan, than *plan.Cost) []string {
 		return hopeful && !told && than.Known() && o.Cost.Known() && o.Cost.Total < than.Total/20*19
 	})
 	return lo.Map(lo.UniqBy(worthIt, func(o plan.Option) catalog.Path { return o.Path }), func(o plan.Option, _ int) string {
-		text := fmt.Sprintf("%s in %s%s at %s%s", o.Path.Title(), o.Zone, forShape(p, o.Shape), amount(o.Cost), cmp.Or(hindrance(o), catch(o)))
+		text := fmt.Sprintf("%s in %s%s at %s%s", o.Path.Title(), o.Zone, forShape(p, o.Shape), o.Cost.Amount(), cmp.Or(hindrance(o), catch(o)))
 		if scoresLow(o.Obtainability) {
 			text += ", and Google scores it only " + plan.DescribeScore(*o.Obtainability)
 		}
@@ -121,11 +121,11 @@ func onSpot(p *plan.Plan) string {
 	return fmt.Sprintf("%s. It breaks even with %s at an interruption every %s.", text, spot.Rival.Title(), span(spot.BreakEvenHours))
 }
 
-func unread(p *plan.Plan) string {
-	if len(p.Gaps) == 0 {
+func unread(gaps []string) string {
+	if len(gaps) == 0 {
 		return ""
 	}
-	return "Could not check " + strings.Join(p.Gaps, "; ") + ". A better choice may be there."
+	return "Could not check " + strings.Join(gaps, "; ") + ". A better choice may be there."
 }
 
 // pressing are the findings that touch the answer. A plan of planner version 1

@@ -56,7 +56,7 @@ func TestBothFormsSay(t *testing.T) {
 		},
 		"a yes that rests on quota alone says so": {
 			change:  func(p *plan.Plan) { p.Recommendation.Path = catalog.OnDemand },
-			want:    []string{"On-Demand in us-central1-a: quota fits, capacity unverified."},
+			want:    []string{"On-Demand in us-central1-a from 2027-03-05T09:00:00Z: quota fits, capacity unverified."},
 			wantNot: []string{"Yes:"},
 		},
 		"an unknown answer is neither a yes nor a no": {

@@ -70,7 +70,7 @@ func ScheduleStyle(s schedule.Summary) doc.Style {
 func ScheduleFacts(s *schedule.Schedule) (facts doc.Facts) {
 	facts.AddText("Saving", Saving(s))
 	facts.AddText("Cost", s.TotalCost.Unknown)
-	facts.AddText("Partial", unread(&plan.Plan{Gaps: s.Gaps}))
+	facts.AddText("Partial", unread(s.Gaps))
 	return facts
 }
 
@@ -92,7 +92,7 @@ func ScheduleJobs(s *schedule.Schedule) doc.Table {
 	for _, job := range PlacedJobs(s) {
 		path := job.Path.Title() + lo.Ternary(job.Unverified, ", unverified", "")
 		starts := lo.Ternary(job.Fixed == "", ScheduleTime(s, job.StartTime), doc.Text(string(job.Fixed)))
-		table.Add(doc.Text(job.Name), doc.Text(compactName(&plan.Plan{}, *job.Shape)), doc.Text(path), doc.Text(job.Zone),
+		table.Add(doc.Text(job.Name), doc.Text(compactName(nil, *job.Shape)), doc.Text(path), doc.Text(job.Zone),
 			starts, ScheduleTime(s, job.EndTime), doc.Text(costCell(job.Cost)))
 	}
 	return table
@@ -128,7 +128,7 @@ func offset(s *schedule.Schedule, t time.Time) string {
 // Schedule writes a schedule for a terminal.
 func Schedule(w io.Writer, s *schedule.Schedule, next ...plan.Step) error {
 	blocks := []doc.Block{doc.Heading{Level: 1, Title: "Schedule " + s.ID}}
-	blocks = append(blocks, (&View{Plan: &plan.Plan{Origin: s.Origin}}).simulated()...)
+	blocks = append(blocks, simulated(s.Origin)...)
 	facts := ScheduleFacts(s)
 	facts.AddText("Times", "They count from "+times.Format(s.CreatedAt)+". "+NothingHeld)
 	blocks = append(blocks, doc.Line{ScheduleMark(s)}, facts)

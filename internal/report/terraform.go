@@ -15,8 +15,8 @@ func (v *View) QuotaFile(alternative int) (manifest.QuotaFile, bool) {
 	return lo.Find(manifest.QuotaFiles(v.Plan), func(f manifest.QuotaFile) bool { return f.Alternative == alternative })
 }
 
-// QuotaListings shows each quota increase as Terraform.
-func (v *View) QuotaListings() []doc.Block {
+// quotaListings shows each quota increase as Terraform.
+func (v *View) quotaListings() []doc.Block {
 	var blocks []doc.Block
 	for _, file := range manifest.QuotaFiles(v.Plan) {
 		blocks = append(blocks, doc.Heading{Level: 3, Title: file.Name}, doc.Text(v.Plan.Alternatives[file.Alternative].Summary),

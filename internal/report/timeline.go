@@ -49,7 +49,7 @@ func (v *View) Lanes() (lanes []Lane) {
 			lane.Role, lane.Act, lane.ActBy, lane.StartTime, lane.EndTime = Fallback, "take it at", f.ActBy, f.StartTime, f.EndTime
 		}
 		if len(p.Shapes) > 0 {
-			lane.Hardware = compactName(p, o.Shape)
+			lane.Hardware = compactName(p.Shapes, o.Shape)
 		}
 		lanes = append(lanes, lane)
 	}

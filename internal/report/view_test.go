@@ -55,3 +55,11 @@ func TestViableSpotStandsBesideAnAnswerThatIsNoYesWithItsEvidence(t *testing.T) 
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
+
+func TestASignalsWaitIsAsExactAsItsSizeCallsFor(t *testing.T) {
+	for wait, want := range map[string]string{"20s": "wait 20s", "1320s": "wait 22m", "153h36m": "wait 6d10h"} {
+		if got := report.Signal(plan.Zone{EstimatedWait: wait}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

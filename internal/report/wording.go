@@ -58,6 +58,8 @@ func TimeLeft(d time.Duration) string { return Roughly(d.Truncate(grain(d))) }
 
 func grain(d time.Duration) time.Duration {
 	switch {
+	case d < time.Minute:
+		return time.Second
 	case d < 2*time.Hour:
 		return time.Minute
 	case d <= 2*times.Day:
@@ -75,7 +77,7 @@ func Signal(z plan.Zone) string {
 	if wait, ok := z.Wait(); ok && wait >= plan.EndlessWait {
 		parts = append(parts, "wait unknown or very long")
 	} else if ok {
-		parts = append(parts, "wait "+times.FormatDuration(wait))
+		parts = append(parts, "wait "+Roughly(wait))
 	}
 	if z.Obtainability != nil {
 		parts = append(parts, score(*z.Obtainability))
