@@ -64,8 +64,9 @@ func (a *App) Accept(ctx context.Context, caller access.Caller, f Followup, acce
 	if errors.Is(err, watcher.ErrRoomTaken) || errors.Is(err, watcher.ErrClaimed) {
 		err = errorf(Conflict, "%v; re-check the plan for what is left", inTheWay(err))
 	}
-	if existing != nil {
+	if existing != nil && err == nil {
 		made.ID, made.Existed = existing.ID, true
+		made.Object, err = a.advise(ctx, caller, existing)
 	}
 	return made, err
 }

@@ -28,7 +28,7 @@ func (a *App) AcceptSchedule(ctx context.Context, caller access.Caller, id strin
 	if err != nil {
 		return Made[schedule.Accepted]{}, err
 	}
-	made, err := a.acceptedBefore(ctx, s)
+	made, err := a.acceptedBefore(ctx, caller, s)
 	if made.Existed || err != nil {
 		return made, err
 	}
@@ -41,7 +41,7 @@ func (a *App) AcceptSchedule(ctx context.Context, caller access.Caller, id strin
 	claims, err := a.claimAll(ctx, caller, current)
 	switch {
 	case errors.Is(err, watcher.ErrClaimed) || errors.Is(err, store.ErrChanged) || errors.Is(err, store.ErrExists):
-		if made, err = a.acceptedBefore(ctx, s); made.Existed || err != nil { // It was accepted at the same moment.
+		if made, err = a.acceptedBefore(ctx, caller, s); made.Existed || err != nil { // It was accepted at the same moment.
 			return made, err
 		}
 		return made, errorf(Conflict, "a job's claim has changed since the schedule was made, so nothing was claimed; make the schedule again")
@@ -62,11 +62,14 @@ func madeSince(s *schedule.Schedule, c *claim.Claim) bool { return c != nil && c
 func stands(c *claim.Claim) bool { return c.State.Open() || c.State == claim.Done }
 
 // acceptedBefore reports that a schedule existed if each of its jobs has had a claim since it was made, and none has been given up.
-func (a *App) acceptedBefore(ctx context.Context, s *schedule.Schedule) (Made[schedule.Accepted], error) {
+func (a *App) acceptedBefore(ctx context.Context, caller access.Caller, s *schedule.Schedule) (Made[schedule.Accepted], error) {
 	accepted := schedule.Accepted{ScheduleID: s.ID}
 	for _, job := range toClaim(s) {
 		c, err := a.claimOfJob(ctx, job)
 		if err != nil || !madeSince(s, c) || !stands(c) {
+			return Made[schedule.Accepted]{}, err
+		}
+		if _, err := a.advise(ctx, caller, c); err != nil {
 			return Made[schedule.Accepted]{}, err
 		}
 		accepted.Claims = append(accepted.Claims, *c)

@@ -19,7 +19,6 @@ import (
 	"example.com/obtain/internal/store"
 	"example.com/obtain/plan"
 	"example.com/obtain/planner/snapshot"
-	"example.com/obtain/watch"
 )
 
 // Followed is a claim between two steps.
@@ -40,6 +39,8 @@ type claimMemory struct {
 	Memberships []string       `json:"memberships,omitempty"`
 	FirstPlanID string         `json:"firstPlanId"`
 	Sets        following.Sets `json:"sets"`
+	// Correction is what it was last told to do about a loss, while that lasts.
+	Correction string `json:"correction,omitempty"`
 }
 
 // Owner is who made the claim.
@@ -60,11 +61,6 @@ type claimJob struct {
 }
 
 func (claimJob) Kind() string { return "claim" }
-
-// needsWatch reports whether a claim counts on a window that nothing holds yet.
-func needsWatch(c *claim.Claim) bool {
-	return c.GivenUp == nil && (following.MayFallBack(c) || c.State == claim.Accepted && c.Booking != "")
-}
 
 // Claim returns a claim as it is stored, or store.ErrNotFound.
 func (w *Watcher) Claim(ctx context.Context, id string) (*Followed, error) {
@@ -175,18 +171,12 @@ func (w *Watcher) saveClaims(ctx context.Context, claims []*Followed, grounds []
 	now, records := w.now(), slices.Clone(grounds)
 	var writes []store.Write
 	for _, c := range claims {
-		told := c.Next
-		c.Next = following.Next(&c.Claim, now)
 		records = append(records, eventRecords(c, grounds, now)...)
-		guard, err := w.guardOf(ctx, c)
+		telling, err := w.tell(ctx, c, now)
 		if err != nil {
 			return err
 		}
-		deliveries, err := w.claimDeliveries(c, guard, told, now)
-		if err != nil {
-			return err
-		}
-		writes = append(writes, c.write, endWatch(c, guard, now), w.addLook(c, now), w.queueDeliveries(deliveries))
+		writes = append(append(writes, c.write, w.addLook(c, now)), telling...)
 	}
 	write := func(ctx context.Context, tx *sql.Tx) error {
 		for _, step := range slices.Concat(writes, last) {
@@ -225,26 +215,6 @@ func (w *Watcher) addLook(c *Followed, now time.Time) store.Write {
 	}
 }
 
-// guardOf returns a stored claim's watch, or nil.
-func (w *Watcher) guardOf(ctx context.Context, c *Followed) (*storedWatch, error) {
-	if c.WatchID == "" || c.Memory.Revision == 0 {
-		return nil, nil
-	}
-	guard, err := w.load(ctx, c.WatchID)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, nil
-	}
-	return guard, err
-}
-
-// endWatch cancels the claim's watch once it has no more to tell, or else is nil.
-func endWatch(c *Followed, guard *storedWatch, now time.Time) store.Write {
-	if guard == nil || guard.State != watch.Active || needsWatch(&c.Claim) && !c.replaced {
-		return nil
-	}
-	return func(ctx context.Context, tx *sql.Tx) error { return guard.cancel(ctx, tx, "claim "+c.ID, now) }
-}
-
 // eventRecords gives each new event its record in the log.
 func eventRecords(c *Followed, grounds []evidence.Record, now time.Time) (records []evidence.Record) {
 	for i := c.stored; i < len(c.Events); i++ {
@@ -257,21 +227,4 @@ func eventRecords(c *Followed, grounds []evidence.Record, now time.Time) (record
 		e.Evidence, records = record.ID, append(records, record)
 	}
 	return records
-}
-
-// claimDeliveries announces a claim when its state, or what to do about it, has changed.
-func (w *Watcher) claimDeliveries(c *Followed, guard *storedWatch, told string, now time.Time) ([]deliveryJob, error) {
-	// When a try's time is up, its watch says so, and knows whether the fallback is still there.
-	reminds := guard != nil && guard.State != watch.Cancelled && len(guard.Destinations) > 0 && guard.Memory.Known.Fallback != nil
-	leftToWatch := reminds && c.State == claim.Failed && c.Source == claim.Clock && needsWatch(&c.Claim)
-	if c.Memory.Revision == 0 || c.replaced || leftToWatch || told == c.Next && len(c.Events) == c.stored {
-		return nil, nil
-	}
-	event := watch.Event{Type: watch.ClaimChanged, Timestamp: now, Data: watch.EventData{
-		WatchID: c.WatchID, Project: c.Projects[0], Name: c.Name, Origin: c.Origin, PlanID: c.PlanID, Claim: &c.Claim,
-	}}
-	if c.Alarm != "" && c.Next == c.Alarm && told != c.Alarm {
-		event.Type = watch.ClaimAlarm
-	}
-	return w.deliveries(sender{c.ID, c.Projects, w.config.Destinations.For(c.Projects).Names(), &c.Memory.Deliveries}, []watch.Event{event})
 }
