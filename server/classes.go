@@ -44,24 +44,12 @@ func gkeVersion(text string) (computeclass.Version, input.Faults) {
 	return version, nil
 }
 
-func reviewOptions(version, mode string) (options lint.Options, faults input.Faults) {
-	options.GKEVersion, faults = gkeVersion(version)
-	var err error
-	if options.Mode, err = computeclass.ParseMode(mode); err != nil {
-		faults.Add("mode", "%v", err)
-	}
-	return options, faults
-}
-
 func lintClasses(c *call, params openapi.LintClassesParams) error {
 	project, err := c.mayProbe(params.Project)
 	if err != nil {
 		return err
 	}
-	options, faults := reviewOptions(params.GkeVersion, params.Mode)
-	if project == "" && params.Region != "" {
-		faults.Add("project", "a region is for asking Google, which needs a project")
-	}
+	options, faults := app.LintOptions(params.GkeVersion, params.Mode, project, params.Region)
 	in, err := c.objects(manifestLimit, faults)
 	if err != nil {
 		return err
@@ -80,7 +68,7 @@ func lintClasses(c *call, params openapi.LintClassesParams) error {
 }
 
 func fixClasses(c *call, params openapi.FixClassesParams) error {
-	options, faults := reviewOptions(params.GkeVersion, params.Mode)
+	options, faults := app.LintOptions(params.GkeVersion, params.Mode, "", "")
 	in, err := c.objects(manifestLimit, faults)
 	if err != nil {
 		return err

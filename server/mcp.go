@@ -68,7 +68,8 @@ func guardTool(ctx context.Context, operationID string, text []byte, work agent.
 	if err := c.authorize(operation); err != nil {
 		return err
 	}
-	if err := c.makeRoom(text, lo.Ternary(operation.RequestBody.Ref != "", manifestLimit, requestLimit)); err != nil {
+	// Like a page's form, a tool's arguments may hold a file of objects to review and correct.
+	if err := c.makeRoom(text, formLimit); err != nil {
 		return err
 	}
 	return work(c.ctx, c.caller)

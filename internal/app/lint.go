@@ -11,6 +11,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/access"
+	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/computeclass/lint"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/kubefile"
@@ -19,6 +20,21 @@ import (
 
 // MaxLintShapes is how many different shapes one review may ask Google about.
 const MaxLintShapes = 100
+
+// LintOptions reads a review's options as a caller spelled them. Any may be empty.
+func LintOptions(gkeVersion, mode, project, region string) (options lint.Options, faults input.Faults) {
+	var err error
+	if options.GKEVersion, err = computeclass.ParseVersion(gkeVersion); err != nil {
+		faults.Add("gkeVersion", "%v", err)
+	}
+	if options.Mode, err = computeclass.ParseMode(mode); err != nil {
+		faults.Add("mode", "%v", err)
+	}
+	if project == "" && region != "" {
+		faults.Add("project", "a region is for asking Google, which needs a project")
+	}
+	return options, faults
+}
 
 // Lint reviews ComputeClasses, with a live verdict on each priority in a
 // project and a region. The probes are stored as evidence.

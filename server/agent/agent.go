@@ -59,7 +59,7 @@ It only reads from Google and Kubernetes: it never creates, books or applies any
 
 A job's journey: plan_capacity; accept_plan; look_up its manifests; you or the user take their steps; report_progress; and release_claim if it is called off.
 Quota is separate from live capacity. Never pass on "unknown" as a yes or a no, and say so when an answer is simulated.
-Times are UTC, and money is US dollars at list prices. Where advice names an obtain command or a --flag, use the tool or the argument that does the same.
+Times are UTC, and money is US dollars at list prices. Where advice names one of Obtain's --flags, use the argument that does the same.
 ` + dataNotice
 
 // New returns a server with every tool and resource.

@@ -228,3 +228,33 @@ func TestAfterAStockoutTheNextStepsLeaveTheOldClaimBeforeTheyTakeTheNew(t *testi
 	a.Call(tool, "claimId: "+id)
 	says(t, a.Call(moved.Get("next.1.call").Str, "planId: "+moved.Get("id").Str).Get("zone").Str, "us-east4-c")
 }
+
+func TestAReviewReturnsTheCorrectedClassWholeOrNotAtAll(t *testing.T) {
+	a, _ := start(t)
+	review := func(text string) gjson.Result { return a.Call("review_class", fmt.Sprintf("objects: %q", text)) }
+	const class = "apiVersion: cloud.google.com/v1\nkind: ComputeClass\nmetadata: {name: c}\nspec:\n  priorities:\n  - machinefamily: n4\n"
+	comment := strings.Repeat("# See obtain class lint.\n", 300)
+	reply := review(comment + class)
+	corrected := reply.Get("corrected").Str
+	says(t, corrected, comment, "machineFamily: n4")
+	if again := review(corrected); reply.Get("changes.#").Int() == 0 || again.Get("corrected").Exists() || again.Get(`findings.#(severity=="error")`).Exists() {
+		t.Errorf("after the changes %s, a review gives %s", reply.Get("changes"), again.Raw)
+	}
+	long := review(strings.Repeat(comment, 4) + class)
+	if says(t, long.Get("overview").Raw, "too long to return"); long.Get("corrected").Exists() {
+		t.Errorf("it returned %d bytes", len(long.Raw))
+	}
+}
+
+func TestAClaimsAdviceNamesTheToolsThatCarryItOut(t *testing.T) {
+	a, _ := start(t)
+	planID := a.Call("plan_capacity", job).Get("id").Str
+	claimID := a.Call("accept_plan", "planId: "+planID).Get("id").Str
+	requested := a.Call("report_progress", "{state: requested, claimId: "+claimID+"}")
+	set := requested.Get("fallback.pairId").Str
+	for _, next := range []gjson.Result{requested.Get("next"), a.Call("look_up", "uri: obtain://claims").Get("items.0.next")} {
+		says(t, next.Str, ": accept_plan "+planID+" with set "+set)
+	}
+	a.Call("accept_plan", "{planId: "+planID+", set: "+set+"}")
+	says(t, a.Call("report_progress", "{state: failed, claimId: "+claimID+"}").Get("next").Str, ": recheck_plan "+planID)
+}

@@ -10,8 +10,8 @@ import (
 	"github.com/samber/lo"
 
 	"example.com/obtain/internal/app"
-	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/computeclass/explain"
+	"example.com/obtain/internal/computeclass/fix"
 	"example.com/obtain/internal/computeclass/lint"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/cluster"
@@ -108,24 +108,10 @@ type reviewArguments struct {
 	Region     string          `json:"region"`
 }
 
-func (a reviewArguments) options() (options lint.Options, err error) {
-	var faults input.Faults
-	if options.GKEVersion, err = computeclass.ParseVersion(a.GKEVersion); err != nil {
-		faults.Add("gkeVersion", "%v", err)
-	}
-	if options.Mode, err = computeclass.ParseMode(a.Mode); err != nil {
-		faults.Add("mode", "%v", err)
-	}
-	if a.Project == "" && a.Region != "" {
-		faults.Add("project", "a region is for asking Google, which needs a project")
-	}
-	return options, faults.Err()
-}
-
 func reviewClass(c call, a reviewArguments) (reply, error) {
-	options, err := a.options()
-	if err != nil {
-		return reply{}, err
+	options, faults := app.LintOptions(a.GKEVersion, a.Mode, a.Project, a.Region)
+	if len(faults) > 0 {
+		return reply{}, faults
 	}
 	in, err := objects(a.Objects)
 	if err != nil {
@@ -142,8 +128,24 @@ func reviewClass(c call, a reviewArguments) (reply, error) {
 		return cmp.Or(slices.Index([]lint.Severity{lint.Error, lint.Warning}, f.Severity)+1, 3)
 	}
 	slices.SortStableFunc(result.Findings, func(a, b lint.Finding) int { return gravity(a) - gravity(b) })
-	return reply{
-		summary: []string{fmt.Sprintf("ComputeClasses: %d. Errors: %d. Warnings: %d.", result.Classes, lint.Count(result.Findings, lint.Error), lint.Count(result.Findings, lint.Warning))},
-		value:   result, narrow: "Review fewer classes at a time.",
-	}, nil
+	return withCorrection(result, fix.Apply(in, options)), nil
+}
+
+func withCorrection(review lint.Result, fixed fix.Result) reply {
+	counts := func(findings []lint.Finding) string {
+		return fmt.Sprintf("Errors: %d. Warnings: %d.", lint.Count(findings, lint.Error), lint.Count(findings, lint.Warning))
+	}
+	r := reply{value: review, summary: []string{fmt.Sprintf("ComputeClasses: %d. %s", review.Classes, counts(review.Findings))}, narrow: "Review fewer classes at a time."}
+	switch file := lo.FirstOrEmpty(fixed.Files); {
+	case file.Diff == "":
+	case len(file.Text) > pieceBytes:
+		r.summary = append(r.summary, "The corrected text is too long to return. "+r.narrow)
+	default:
+		r.summary = append(r.summary, "Left in the corrected text, of which Google was not asked: "+counts(fixed.Findings))
+		r.corrected, r.value = file.Text, struct {
+			lint.Result
+			Changes []fix.Change `json:"changes"`
+		}{review, fixed.Changes}
+	}
+	return r
 }

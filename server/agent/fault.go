@@ -12,7 +12,7 @@ const listsHint = "look_up obtain://plans, obtain://claims or obtain://schedules
 
 // failure is a result, and no protocol error, so that the model reads it.
 func failure(err error) *mcp.CallToolResult {
-	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: advice(err) + "\n\n" + dataNotice}}}
+	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: withTools(advice(err)) + "\n\n" + dataNotice}}}
 }
 
 // advice says what went wrong, and what to do about it.

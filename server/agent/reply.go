@@ -34,6 +34,8 @@ type reply struct {
 	links map[string]string
 	// narrow says how to get what was cut from its lists.
 	narrow string
+	// corrected is a file for the agent to save, so nothing in it is cut or reworded.
+	corrected string
 }
 
 func notice(simulated bool) string { return lo.Ternary(simulated, simulatedNotice, "") + dataNotice }
@@ -51,17 +53,18 @@ func (r reply) encode() (json.RawMessage, error) {
 		}
 	}
 	head := lo.Must(json.Marshal(struct {
-		Notice  string            `json:"notice"`
-		Summary []string          `json:"overview,omitempty"`
-		LeftOut map[string]int    `json:"leftOut,omitempty"`
-		Narrow  string            `json:"forTheRest,omitempty"`
-		Links   map[string]string `json:"links,omitempty"`
-	}{notice(s.simulated), r.summary, s.leftOut, lo.Ternary(len(s.leftOut) > 0, r.narrow, ""), r.links}))
+		Notice    string            `json:"notice"`
+		Summary   []string          `json:"overview,omitempty"`
+		LeftOut   map[string]int    `json:"leftOut,omitempty"`
+		Narrow    string            `json:"forTheRest,omitempty"`
+		Links     map[string]string `json:"links,omitempty"`
+		Corrected string            `json:"corrected,omitempty"`
+	}{notice(s.simulated), r.summary, s.leftOut, lo.Ternary(len(s.leftOut) > 0, r.narrow, ""), r.links, r.corrected}))
 	return json.RawMessage(strings.TrimSuffix(string(head), "}") + "," + string(data[1:])), nil
 }
 
 // shortener copies JSON in its order, with no list longer than most. It gives money in
-// dollars, as a plan's brief does, and drops the needless fields.
+// dollars, as a plan's brief does, names tools for commands, and drops the needless fields.
 type shortener struct {
 	most int
 	// leftOut counts the items that were cut, by the path of their list.
@@ -84,8 +87,12 @@ func (s *shortener) shorten(out []byte, value gjson.Result, path string) []byte 
 			return true
 		})
 		return append(out, ']')
-	case len(value.Str) > mostText+len("…"):
-		return append(out, lo.Must(json.Marshal(strings.ToValidUTF8(value.Str[:mostText], "")+"…"))...)
+	case value.Type == gjson.String:
+		text := withTools(value.Str)
+		if len(text) > mostText+len("…") {
+			text = strings.ToValidUTF8(text[:mostText], "") + "…"
+		}
+		return append(out, lo.Must(json.Marshal(text))...)
 	}
 	return append(out, value.Raw...)
 }

@@ -68,6 +68,6 @@ For the price and the YAML of a remedy, give the job to plan_capacity as its wor
 		input: object(parameters("lintClasses", "gkeVersion", "mode", "project", "region"),
 			required(text("objects", "YAML or JSON text, not a file's name: the ComputeClasses, and any workloads and StorageClasses that go with them."))),
 		description: `Find what in a GKE ComputeClass would be refused or leave its pods Pending, each with its line and its fix. With project and region it also asks Google about each priority, and stores the evidence.
-It does not judge intent, such as whether a workload suits Spot, and does not rewrite the class: review your correction again. A viable On-Demand priority means only that quota fits.`,
+Where a fault needs no decision, corrected is the whole input with it mended, and changes says how. It does not judge intent, such as whether a workload suits Spot. A viable On-Demand priority means only that quota fits.`,
 	}}
 }
