@@ -7,6 +7,7 @@ signIn:
       audience: https://obtain.example.com
     - issuer: https://login.example.com
       audience: obtain
+      domains: [example.com] # With several issuers, each but Google names the domains of its users.
       groupsClaim: groups
   iap:
     audience: /projects/123456789012/global/backendServices/1234567890123456789

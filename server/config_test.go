@@ -52,8 +52,13 @@ func TestEveryFaultInAConfigurationIsNamedAtOnce(t *testing.T) {
 		"sign-in with no grants":                  {"signIn: {tokens: " + tokens("portal") + "}", []string{"grants"}},
 		"issuers": {
 			"signIn: {oidc: [{issuer: 'http://example.com', audience: a}, {issuer: 'https://example.com'}, {issuer: 'https://example.com', audience: ''}], iap: {keysUrl: keys}}" + anyGrant,
-			[]string{"signIn.oidc[0].issuer", "signIn.oidc[1].audience", "signIn.oidc[2].audience", "signIn.oidc[2].issuer", "signIn.iap.audience", "signIn.iap.keysUrl"},
+			[]string{"signIn.oidc[0].issuer", "signIn.oidc[1].audience", "signIn.oidc[2].audience", "signIn.oidc[2].issuer", "signIn.iap.audience", "signIn.iap.keysUrl",
+				"signIn.oidc[0].domains", "signIn.oidc[1].domains", "signIn.oidc[2].domains"},
 		},
+		"an issuer that could sign for another's users": {
+			"signIn: {oidc: [{issuer: 'https://accounts.google.com', audience: a}, {issuer: 'https://example.com', audience: a}]}" + anyGrant, []string{"signIn.oidc[1].domains"},
+		},
+		"a lone issuer": {"signIn: {oidc: [{issuer: 'https://example.com', audience: a}]}" + anyGrant, nil},
 		"tokens": {
 			"signIn: {tokens: [{name: a b, sha256: obtain_SECRET}]}" + anyGrant, []string{"signIn.tokens[0].name", "signIn.tokens[0].sha256"},
 		},

@@ -33,8 +33,15 @@ type Issuer struct {
 	// GroupsClaim names the claim that lists the caller's groups. Without it,
 	// groups are ignored.
 	GroupsClaim string `json:"groupsClaim"`
-	// Domains, unless empty, are the only ones whose emails it may vouch for.
+	// Domains are those whose emails it may vouch for, or "*". Left out they are all,
+	// which only a lone issuer and Google may do.
 	Domains []string `json:"domains"`
+}
+
+const everyDomain = "*"
+
+func (i Issuer) vouchesFor(domain string) bool {
+	return len(i.Domains) == 0 || slices.Contains(i.Domains, everyDomain) || slices.Contains(i.Domains, domain)
 }
 
 // IAP is Google's Identity-Aware Proxy, in front of the server.
@@ -97,8 +104,12 @@ func (c *Config) checkIssuers(faults *input.Faults) {
 		path := fmt.Sprintf("signIn.oidc[%d]", i)
 		secure(path+".issuer", issuer.Issuer)
 		audience(path, issuer.Audience)
+		// Google signs only for whoever holds a mailbox. Any other signs for what its administrator says.
+		if len(issuer.Domains) == 0 && len(c.SignIn.OIDC) > 1 && issuer.Issuer != googleIssuer {
+			faults.Add(path+".domains", `list the domains of its users' emails, or %q for any; otherwise it could sign for another issuer's users, and take their roles`, everyDomain)
+		}
 		for j, name := range issuer.Domains {
-			if issuer.Domains[j] = strings.ToLower(name); !domain.MatchString(issuer.Domains[j]) {
+			if issuer.Domains[j] = strings.ToLower(name); name != everyDomain && !domain.MatchString(issuer.Domains[j]) {
 				faults.Add(fmt.Sprintf("%s.domains[%d]", path, j), "%q is not a domain, such as example.com", input.Clip(name))
 			}
 		}

@@ -217,14 +217,20 @@ func TestAKeptIdentityFollowsTheGrantsUnlessNoneEverAppliedToIt(t *testing.T) {
 
 func TestAnIssuerVouchesOnlyForItsOwnDomains(t *testing.T) {
 	t.Parallel()
-	partner := accesstest.StartIssuer(t)
+	own, partner := accesstest.StartIssuer(t), accesstest.StartIssuer(t)
 	gate := newGate(t, access.Config{
-		SignIn: access.SignIn{OIDC: []access.Issuer{{Issuer: partner.URL, Audience: []string{accesstest.Audience}, Domains: []string{"Partner.example"}}}},
+		SignIn: access.SignIn{OIDC: []access.Issuer{
+			{Issuer: own.URL, Audience: []string{accesstest.Audience}, Domains: []string{"*"}},
+			{Issuer: partner.URL, Audience: []string{accesstest.Audience}, Domains: []string{"Partner.example"}},
+		}},
 		Grants: []access.Grant{planners("acme-ml", ml)},
 	})
 	for email, want := range map[string]error{"Ops@partner.EXAMPLE": nil, ml: access.ErrUnauthenticated, "ops@sub.partner.example": access.ErrUnauthenticated} {
 		if _, err := gate.Identify(t.Context(), partner.Token(email, nil)); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", email, err, want)
+		}
+		if _, err := gate.Identify(t.Context(), own.Token(email, nil)); err != nil {
+			t.Errorf("%s, from the issuer for any: %v", email, err)
 		}
 	}
 }

@@ -135,7 +135,7 @@ func (i *issuer) identity(claims map[string]any) (Identity, error) {
 	identity := Identity{Name: strings.ToLower(address)}
 
 	_, domain, _ := strings.Cut(identity.Name, "@")
-	if len(i.Domains) > 0 && !slices.Contains(i.Domains, domain) {
+	if !i.vouchesFor(domain) {
 		return Identity{}, fmt.Errorf("%w: the token's issuer is not trusted for emails at %s", ErrUnauthenticated, domain)
 	}
 	if isIAP || i.Issuer.Issuer == googleIssuer {
