@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/samber/lo"
@@ -61,30 +60,22 @@ func (a *App) Accept(ctx context.Context, caller access.Caller, f Followup, acce
 			return c, err
 		},
 	}.once(ctx, a.store)
-	if errors.Is(err, watcher.ErrRoomTaken) || errors.Is(err, watcher.ErrClaimed) {
-		err = errorf(Conflict, "%v; re-check the plan for what is left", inTheWay(err))
-	}
-	if existing != nil && err == nil {
+	const advice = "%v; re-check the plan for what is left"
+	switch taken, isTaken := errors.AsType[watcher.RoomTakenError](err); {
+	case isTaken:
+		err = errorf(Conflict, advice, taken)
+	case errors.Is(err, watcher.ErrClaimed):
+		err = errorf(Conflict, advice, watcher.ErrClaimed)
+	case existing != nil && err == nil:
 		made.ID, made.Existed = existing.ID, true
 		made.Object, err = a.advise(ctx, caller, existing)
 	}
 	return made, err
 }
 
-// inTheWay is why a claim was not stored, without the store's words on what it was doing.
-func inTheWay(err error) error {
-	if inner := errors.Unwrap(err); inner != nil && (errors.Unwrap(inner) != nil || errors.Is(inner, watcher.ErrClaimed)) {
-		return inTheWay(inner)
-	}
-	return err
-}
-
 func setToAccept(p *plan.Plan, name string) (plan.Set, input.Faults) {
-	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(p.Sets) {
-		name = p.Sets[n-1].PairID
-	}
 	r := lo.FromPtr(p.Recommendation)
-	set, artifacts, ok := p.Set(cmp.Or(name, lo.FromPtr(r.QueueFirst).PairID))
+	set, artifacts, ok := p.Set(cmp.Or(PairID(p, name), lo.FromPtr(r.QueueFirst).PairID))
 	isFallback := lo.FromPtr(r.Fallback).PairID == set.PairID
 	switch {
 	case !ok && name == "":
@@ -167,11 +158,11 @@ func (a *App) acceptAnew(ctx context.Context, caller access.Caller, p *plan.Plan
 	if err != nil {
 		return nil, err
 	}
-	stored, err := a.watcher.Accept(ctx, []watcher.NewClaim{c}, nil, t.keepKey)
+	claims, err := a.watcher.Accept(ctx, []watcher.NewClaim{c}, nil, t.keepKey)
 	if err != nil {
 		return nil, err
 	}
-	return &stored[0], nil
+	return &claims[0], nil
 }
 
 // newClaim is that on a set of the first of some plans. The others are those whose files the team may have.

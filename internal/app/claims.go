@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/samber/lo"
@@ -41,7 +40,12 @@ func (a *App) Claim(ctx context.Context, caller access.Caller, id string) (*clai
 
 // Claims lists the claims that the caller may read.
 func (a *App) Claims(ctx context.Context, caller access.Caller, f ClaimFilter) (Page[claim.Claim], error) {
-	f.State = stateNamed(f.State)
+	if f.State != "" {
+		var faults input.Faults
+		if f.State, faults = oneOf("state", f.State, claim.States); len(faults) > 0 {
+			return Page[claim.Claim]{}, faults
+		}
+	}
 	page, err := list(ctx, caller, access.Read, f, func(ctx context.Context, f ClaimFilter, visible []string) (Page[claim.Claim], error) {
 		return a.store.Claims(ctx, f, visible, a.asOfNow)
 	})
@@ -53,20 +57,10 @@ func (a *App) Claims(ctx context.Context, caller access.Caller, f ClaimFilter) (
 	return page, err
 }
 
-func stateNamed(s claim.State) claim.State {
-	return claim.State(strings.ToLower(strings.TrimSpace(string(s))))
-}
-
 func (a *App) claimFor(ctx context.Context, caller access.Caller, permission access.Permission, id string) (*claim.Claim, error) {
-	id, err := a.fullID(ctx, caller, store.ListedClaims, "", id)
+	projects := func(c *watcher.Followed) []string { return c.Projects }
+	c, err := stored[*watcher.Followed]{store.ListedClaims, a.watcher.Claim, projects}.find(ctx, a, caller, permission, id)
 	if err != nil {
-		return nil, err
-	}
-	c, err := a.watcher.Claim(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkStored(caller, permission, c.Projects); err != nil {
 		return nil, err
 	}
 	return a.asOfNow(&c.Claim), nil
@@ -105,9 +99,9 @@ func (a *App) ReportClaim(ctx context.Context, caller access.Caller, id string, 
 		}
 		return nil
 	})
-	switch {
-	case errors.Is(err, watcher.ErrRoomTaken):
-		return nil, errorf(Conflict, "the claim had closed, and %v; re-check plan %s for what is left", inTheWay(err), c.PlanID)
+	switch taken, isTaken := errors.AsType[watcher.RoomTakenError](err); {
+	case isTaken:
+		return nil, errorf(Conflict, "the claim had closed, and %v; re-check plan %s for what is left", taken, c.PlanID)
 	case errors.Is(err, watcher.ErrClaimed):
 		return nil, errorf(Conflict, "the claim had closed, and its plan was accepted again; report on the later claim")
 	case err != nil:
@@ -117,10 +111,8 @@ func (a *App) ReportClaim(ctx context.Context, caller access.Caller, id string, 
 }
 
 func (a *App) reported(c *claim.Claim, r claim.Report) (e claim.Event, faults input.Faults) {
-	e = claim.Event{State: stateNamed(r.State), At: a.Now(), Source: claim.Reported}
-	if !slices.Contains(claim.States, e.State) {
-		faults.Add("state", "%s", input.Unknown("state", string(r.State), lo.Map(claim.States, func(s claim.State, _ int) string { return string(s) })))
-	}
+	e = claim.Event{At: a.Now(), Source: claim.Reported}
+	e.State, faults = oneOf("state", r.State, claim.States)
 	if r.At == "" {
 		return e, faults
 	}

@@ -46,8 +46,11 @@ const (
 
 // Plans lists the plans that the caller may read. The filter's name may also be a plan's id.
 func (a *App) Plans(ctx context.Context, caller access.Caller, f PlanFilter) (_ Page[plan.Summary], err error) {
-	if f.Answer = plan.Answer(lower(string(f.Answer))); f.Answer != "" && !slices.Contains(plan.Answers, f.Answer) {
-		return Page[plan.Summary]{}, input.Bad("answer", "%s", input.Unknown("answer", string(f.Answer), lo.Map(plan.Answers, func(a plan.Answer, _ int) string { return string(a) })))
+	if f.Answer != "" {
+		var faults input.Faults
+		if f.Answer, faults = oneOf("answer", f.Answer, plan.Answers); len(faults) > 0 {
+			return Page[plan.Summary]{}, faults
+		}
 	}
 	if f.PreviousPlanID, err = a.fullID(ctx, caller, store.ListedPlans, "previousPlanId", f.PreviousPlanID); err != nil {
 		return Page[plan.Summary]{}, err
@@ -78,6 +81,14 @@ func list[F, T any](ctx context.Context, caller access.Caller, p access.Permissi
 		return Page[T]{}, err
 	}
 	return read(ctx, f, caller.Projects(p))
+}
+
+// oneOf reads a field that takes one of some words, in any letter case.
+func oneOf[T ~string](field string, given T, words []T) (T, input.Faults) {
+	if word := T(lower(string(given))); slices.Contains(words, word) {
+		return word, nil
+	}
+	return "", input.Bad(field, "%s", input.Unknown(field, string(given), lo.Map(words, func(word T, _ int) string { return string(word) })))
 }
 
 func lower(text string) string { return strings.ToLower(strings.TrimSpace(text)) }

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/obtain/catalog"
-	"example.com/obtain/evidence"
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/store"
@@ -109,21 +107,14 @@ func (a *App) plan(ctx context.Context, t task) (*plan.Plan, error) {
 	}
 	var p *plan.Plan
 	err := a.consult(ctx, t, in, planner.Check(in), func(limited context.Context, sources planner.Sources) (err error) {
-		p, err = a.planOn(ctx, limited, sources, in, t.worthKeeping, func(ctx context.Context, tx *sql.Tx, p *plan.Plan) error {
-			if t.withPlan != nil {
-				if err := t.withPlan(ctx, tx, p); err != nil {
-					return err
-				}
-			}
-			return t.keepKey.Run(ctx, tx)
-		})
+		p, err = a.planOn(ctx, limited, sources, in, t)
 		return err
 	})
 	return p, err
 }
 
-// planOn makes a plan, with limited for its calls, and stores it unless keep declines. With, unless nil, runs in that transaction.
-func (a *App) planOn(ctx, limited context.Context, sources planner.Sources, in planner.Input, keep func(*planner.Result) bool, with func(context.Context, *sql.Tx, *plan.Plan) error) (*plan.Plan, error) {
+// planOn makes a plan, with limited for its calls, and stores it as the task says.
+func (a *App) planOn(ctx, limited context.Context, sources planner.Sources, in planner.Input, t task) (*plan.Plan, error) {
 	// The planner gets the input as it is sealed, and so as a replay will.
 	sealed, err := json.Marshal(in)
 	in = planner.Input{}
@@ -134,54 +125,18 @@ func (a *App) planOn(ctx, limited context.Context, sources planner.Sources, in p
 	if err := cmp.Or(ctx.Err(), err, crowdedOut(limited)); err != nil {
 		return nil, err
 	}
-	if keep != nil && !keep(result) {
+	if t.worthKeeping != nil && !t.worthKeeping(result) {
 		return result.Plan, nil
 	}
-	var also store.Write
-	if with != nil {
-		also = func(ctx context.Context, tx *sql.Tx) error { return with(ctx, tx, result.Plan) }
+	var withPlan store.Write
+	if t.withPlan != nil {
+		withPlan = func(ctx context.Context, tx *sql.Tx) error { return t.withPlan(ctx, tx, result.Plan) }
 	}
-	if err := a.store.SavePlan(ctx, result.Plan, sealed, result.Records, also); err != nil {
+	if err := a.store.SavePlan(ctx, result.Plan, sealed, result.Records, store.InOrder(withPlan, t.keepKey)); err != nil {
 		return nil, err
 	}
 	if a.options.OnPlan != nil {
 		a.options.OnPlan(result.Plan)
 	}
 	return result.Plan, nil
-}
-
-// Probe runs one probe and stores its record, with those that it rests on.
-func (a *App) Probe(ctx context.Context, caller access.Caller, kind planner.ProbeKind, s Submission) (Made[evidence.Record], error) {
-	probe := func(ctx context.Context, t task) (evidence.Record, error) {
-		in := a.input(t)
-		var records []evidence.Record
-		err := a.consult(ctx, t, in, planner.CheckProbe(kind, in), func(ctx context.Context, sources planner.Sources) (err error) {
-			records, err = planner.Probe(ctx, sources, kind, in)
-			return err
-		})
-		if err != nil {
-			return evidence.Record{}, err
-		}
-		return records[0], a.store.SaveRecords(ctx, t.keepKey, records...)
-	}
-	read := func(ctx context.Context, caller access.Caller, id string) (evidence.Record, error) {
-		logged, err := a.Record(ctx, caller, id)
-		return logged.Record, err
-	}
-	return submit(ctx, a, caller, s, "/v1/probes/"+string(kind), probe, read)
-}
-
-// weigh gives live verdicts on some shapes, and stores the evidence for them.
-func (a *App) weigh(ctx context.Context, project string, locations []string, shapes []catalog.Shape) ([]plan.Weighed, error) {
-	in := a.input(task{Submission: Submission{Request: plan.Request{Project: project, Locations: locations}}})
-	var weighed []plan.Weighed
-	var records []evidence.Record
-	err := a.consult(ctx, task{}, in, nil, func(ctx context.Context, sources planner.Sources) (err error) {
-		weighed, records, err = planner.Weigh(ctx, sources, in, shapes)
-		return err
-	})
-	if err != nil || len(records) == 0 {
-		return nil, err
-	}
-	return weighed, a.store.SaveRecords(ctx, nil, records...)
 }

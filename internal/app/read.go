@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
@@ -15,29 +16,9 @@ import (
 	"example.com/obtain/planner"
 )
 
-// checkStored checks a permission on the projects of a stored object. One that
-// the caller may not read looks exactly like one that does not exist.
-func checkStored(caller access.Caller, permission access.Permission, projects []string) error {
-	if !caller.Can(access.Read, projects...) {
-		return ErrNotFound
-	}
-	return caller.Need(permission, projects...)
-}
-
 // planFor is where every use case of a stored plan starts.
 func (a *App) planFor(ctx context.Context, caller access.Caller, permission access.Permission, id string) (*plan.Plan, error) {
-	id, err := a.fullID(ctx, caller, store.ListedPlans, "", id)
-	if err != nil {
-		return nil, err
-	}
-	p, err := a.store.Plan(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkStored(caller, permission, p.Projects()); err != nil {
-		return nil, err
-	}
-	return p, nil
+	return stored[*plan.Plan]{store.ListedPlans, a.store.Plan, (*plan.Plan).Projects}.find(ctx, a, caller, permission, id)
 }
 
 // Plan returns a stored plan.
@@ -81,7 +62,7 @@ func (a *App) planWithSet(ctx context.Context, caller access.Caller, planID, pai
 	if err != nil {
 		return nil, err
 	}
-	if _, _, stored := p.Set(pairID); stored {
+	if _, _, ok := p.Set(pairID); ok {
 		return p, nil
 	}
 	in, err := a.sealedInput(ctx, p.ID)
@@ -89,6 +70,14 @@ func (a *App) planWithSet(ctx context.Context, caller access.Caller, planID, pai
 		return nil, err
 	}
 	return planner.WithBooking(in, p, pairID), nil
+}
+
+// PairID turns a set's number in the report into its pair id. Any other text stays as it is.
+func PairID(p *plan.Plan, set string) string {
+	if n, err := strconv.Atoi(set); err == nil && n >= 1 && n <= len(p.Sets) {
+		return p.Sets[n-1].PairID
+	}
+	return set
 }
 
 func noSuchSet(p *plan.Plan, pairID string) error {
@@ -145,16 +134,6 @@ type LoggedRecord = store.LoggedRecord
 
 // Record returns a record with its bodies.
 func (a *App) Record(ctx context.Context, caller access.Caller, id string) (LoggedRecord, error) {
-	id, err := a.fullID(ctx, caller, store.ListedRecords, "", id)
-	if err != nil {
-		return LoggedRecord{}, err
-	}
-	r, err := a.store.Record(ctx, id)
-	if err != nil {
-		return LoggedRecord{}, err
-	}
-	if err := checkStored(caller, access.Read, r.Projects); err != nil {
-		return LoggedRecord{}, err
-	}
-	return r, nil
+	projects := func(r LoggedRecord) []string { return r.Projects }
+	return stored[LoggedRecord]{store.ListedRecords, a.store.Record, projects}.find(ctx, a, caller, access.Read, id)
 }

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,7 +20,6 @@ import (
 	"example.com/obtain/internal/times"
 	"example.com/obtain/internal/watcher"
 	"example.com/obtain/plan"
-	"example.com/obtain/planner"
 	"example.com/obtain/watch"
 )
 
@@ -130,21 +128,17 @@ func isDone(c *claim.Claim) string {
 
 // askAgain gives the task the plan's question, and adds the plan's excluded zones to its own.
 func (a *App) askAgain(ctx context.Context, p *plan.Plan, t task) (*plan.Plan, error) {
-	sealed, err := a.store.PlanInput(ctx, p.ID)
+	first, err := a.sealedInput(ctx, p.ID)
 	if err != nil {
 		return nil, err
-	}
-	var first planner.Input
-	if err := json.Unmarshal(sealed, &first); err != nil {
-		return nil, fmt.Errorf("reading the input of plan %s: %w", p.ID, err)
 	}
 	t.before, t.booked = p, mayHaveBooked(p, first.Memory)
 	p, t.workloadFault = withoutRefusedWorkload(p, first)
 	t.Request, t.PreviousPlanID, t.Usage, t.Queue = a.sameRequest(p, first.Defaults), p.ID, first.Usage, first.Queue
 	// An earlier release kept a file's text as it came. Only the workload is taken,
 	// since the caller was let in for the plan's own projects.
-	stored, _ := t.Request.Storable() // Planning names its faults.
-	t.Request.Workload = stored.Workload
+	storable, _ := t.Request.Storable() // Planning names its faults.
+	t.Request.Workload = storable.Workload
 	t.excludedZones = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.ExcludedZones, t.excludedZones))))
 	return a.plan(ctx, t)
 }

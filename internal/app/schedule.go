@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -104,6 +103,8 @@ func (a *App) schedule(ctx context.Context, id string, d *draft, keepKey store.W
 			arranged, err := planner.Arrange(limited, sources, id, open.jobs, open.claims)
 			if bad, ok := errors.AsType[planner.JobFaultsError](err); ok {
 				return d.faultsOf(open.places[bad.Job], bad.Faults)
+			} else if err != nil {
+				return err
 			}
 			records = arranged.Records
 			// The plans ask little that is not answered already, so their own time is not Google's.
@@ -118,13 +119,8 @@ func (a *App) schedule(ctx context.Context, id string, d *draft, keepKey store.W
 		// Planning one by one would not keep jobs to these options, so the first comparison stands.
 		s.OneByOne = d.previous.OneByOne
 	}
-	save := func(ctx context.Context, tx *sql.Tx) error {
-		return cmp.Or(keepKey.Run(ctx, tx), store.AddSchedule(ctx, tx, s, d.jobs))
-	}
-	if len(records) == 0 {
-		return s, a.store.Transact(ctx, func(tx *sql.Tx) error { return save(ctx, tx) })
-	}
-	return s, a.store.SaveRecords(ctx, save, records...)
+	add := func(ctx context.Context, tx *sql.Tx) error { return store.AddSchedule(ctx, tx, s, d.jobs) }
+	return s, a.store.SaveRecords(ctx, store.InOrder(keepKey, add), records...)
 }
 
 // lookAtBegun brings up to date the claims of the jobs that may have been acted on, as a re-check
@@ -153,7 +149,7 @@ func (a *App) planSlots(ctx context.Context, sources planner.Sources, s *schedul
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
 	for i, in := range arranged.Inputs {
 		group.Go(func() error {
-			p, err := a.planOn(groupCtx, groupCtx, sources, in, nil, nil)
+			p, err := a.planOn(groupCtx, groupCtx, sources, in, task{})
 			if err == nil {
 				rooms[places[i]] = seat(&s.Jobs[places[i]], p, in.Memory.Taken.Choice)
 			}

@@ -39,14 +39,14 @@ func (a *App) AcceptSchedule(ctx context.Context, caller access.Caller, id strin
 		}
 	}
 	claims, err := a.claimAll(ctx, caller, current)
-	switch {
+	switch taken, isTaken := errors.AsType[watcher.RoomTakenError](err); {
 	case errors.Is(err, watcher.ErrClaimed) || errors.Is(err, store.ErrChanged) || errors.Is(err, store.ErrExists):
 		if made, err = a.acceptedBefore(ctx, caller, s); made.Existed || err != nil { // It was accepted at the same moment.
 			return made, err
 		}
 		return made, errorf(Conflict, "a job's claim has changed since the schedule was made, so nothing was claimed; make the schedule again")
-	case errors.Is(err, watcher.ErrRoomTaken):
-		return made, errorf(Conflict, "%v, so nothing was claimed; make the schedule again", inTheWay(err))
+	case isTaken:
+		return made, errorf(Conflict, "%v, so nothing was claimed; make the schedule again", taken)
 	}
 	return Made[schedule.Accepted]{ID: current.ID, Object: schedule.Accepted{ScheduleID: current.ID, Claims: claims}}, err
 }
@@ -100,7 +100,7 @@ func (a *App) claimAll(ctx context.Context, caller access.Caller, s *schedule.Sc
 		switch c, err := a.claimOfJob(ctx, job); {
 		case err != nil:
 			return nil, err
-		case c != nil && c.State == claim.Accepted && c.ID < s.ID:
+		case c != nil && c.State == claim.Accepted && !madeSince(s, c):
 			replaced = append(replaced, c.ID)
 		}
 	}

@@ -116,7 +116,7 @@ func (a *App) prepare(ctx context.Context, d *draft, s *schedule.Schedule) (open
 
 		late := tooLate(job.Request, in.Now) && was.Name != ""
 		switch {
-		case c != nil && c.State != claim.Accepted && (c.State.Open() || c.State == claim.Done):
+		case c != nil && c.State != claim.Accepted && stands(c):
 			row = fixedAs(row, c)
 		case late:
 			row.Reason = "Its latest start has passed."

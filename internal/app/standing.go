@@ -54,10 +54,7 @@ func (a *App) Standing(ctx context.Context, caller access.Caller, planID string)
 }
 
 // Taken reports whether a claim says what to do in the plan's place: it is open, or done.
-func (s *Standing) Taken() bool {
-	c := s.Claim
-	return c != nil && (c.State.Open() || c.State == claim.Done)
-}
+func (s *Standing) Taken() bool { return s.Claim != nil && stands(s.Claim) }
 
 // Lapsed reports whether the time to act on the answer passed, and nothing shows that anyone did.
 func (s *Standing) Lapsed() bool {

@@ -64,18 +64,8 @@ func (a *App) CancelWatch(ctx context.Context, caller access.Caller, id string) 
 }
 
 func (a *App) watchFor(ctx context.Context, caller access.Caller, permission access.Permission, id string) (*watch.Watch, error) {
-	id, err := a.fullID(ctx, caller, store.ListedWatches, "", id)
-	if err != nil {
-		return nil, err
-	}
-	w, err := a.watcher.Get(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkStored(caller, permission, w.Projects); err != nil {
-		return nil, err
-	}
-	return w, nil
+	projects := func(w *watch.Watch) []string { return w.Projects }
+	return stored[*watch.Watch]{store.ListedWatches, a.watcher.Get, projects}.find(ctx, a, caller, permission, id)
 }
 
 // OverdueJobs counts the jobs of each kind that are unfinished long after their time.

@@ -66,8 +66,11 @@ func Prepare() {
 	}
 }
 
-// SaveRecords is SavePlan for records that belong to no plan.
+// SaveRecords is SavePlan for records that belong to no plan. With none, it only runs also.
 func (s *Store) SaveRecords(ctx context.Context, also Write, records ...evidence.Record) error {
+	if len(records) == 0 {
+		return s.Transact(ctx, func(tx *sql.Tx) error { return also.Run(ctx, tx) })
+	}
 	b, err := newBatch(nil, records)
 	if err == nil {
 		err = s.commit(ctx, b, also)

@@ -127,11 +127,7 @@ func insert(ctx context.Context, q querier, table string, rows [][]any) (added i
 		for i, row := range chunk {
 			values[i] = "(" + p.add(row...) + ")"
 		}
-		result, err := q.ExecContext(ctx, "INSERT INTO "+table+" VALUES "+strings.Join(values, ", ")+" ON CONFLICT DO NOTHING", p...)
-		if err != nil {
-			return 0, err
-		}
-		count, err := result.RowsAffected()
+		count, err := affected(q.ExecContext(ctx, "INSERT INTO "+table+" VALUES "+strings.Join(values, ", ")+" ON CONFLICT DO NOTHING", p...))
 		if err != nil {
 			return 0, err
 		}

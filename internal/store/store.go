@@ -166,6 +166,18 @@ func (w Write) Run(ctx context.Context, tx *sql.Tx) error {
 	return w(ctx, tx)
 }
 
+// InOrder joins some writes, of which any may be nil. The first to fail ends it.
+func InOrder(writes ...Write) Write {
+	return func(ctx context.Context, tx *sql.Tx) error {
+		for _, w := range writes {
+			if err := w.Run(ctx, tx); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
 // Transact runs work in a write transaction, and commits unless it fails. work
 // must reach the database through the transaction alone.
 func (s *Store) Transact(ctx context.Context, work func(*sql.Tx) error) (err error) {

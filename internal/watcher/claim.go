@@ -71,7 +71,7 @@ func (w *Watcher) Claim(ctx context.Context, id string) (*Followed, error) {
 }
 
 // Change applies a change to a claim as it is now, and stores the result. One that puts
-// it on its fallback, or opens it again, may fail with ErrRoomTaken or ErrClaimed.
+// it on its fallback, or opens it again, may fail with a RoomTakenError or ErrClaimed.
 func (w *Watcher) Change(ctx context.Context, id string, change func(*claim.Claim) error) (*claim.Claim, error) {
 	return w.change(ctx, id, func(c *Followed) ([]evidence.Record, error) {
 		if following.Tick(&c.Claim, w.now()); c.replaced {
@@ -141,7 +141,8 @@ func (w *Watcher) change(ctx context.Context, id string, apply func(*Followed) (
 // retakeRoom is takeRoom for a stored claim. What has happened already cannot be refused, so other claims make way for it.
 func (w *Watcher) retakeRoom(ctx context.Context, tx *sql.Tx, c *Followed) error {
 	err := w.takeRoom(ctx, tx, c)
-	if happened := c.Source != claim.Reported || c.State == claim.Secured || c.State == claim.Running; happened && errors.Is(err, ErrRoomTaken) {
+	happened := c.Source != claim.Reported || c.State == claim.Secured || c.State == claim.Running
+	if _, taken := errors.AsType[RoomTakenError](err); taken && happened {
 		return nil
 	}
 	return err
@@ -178,18 +179,7 @@ func (w *Watcher) saveClaims(ctx context.Context, claims []*Followed, grounds []
 		}
 		writes = append(append(writes, c.write, w.addLook(c, now)), telling...)
 	}
-	write := func(ctx context.Context, tx *sql.Tx) error {
-		for _, step := range slices.Concat(writes, last) {
-			if err := step.Run(ctx, tx); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	if len(records) == 0 {
-		return w.store.Transact(ctx, func(tx *sql.Tx) error { return write(ctx, tx) })
-	}
-	return w.store.SaveRecords(ctx, write, records...)
+	return w.store.SaveRecords(ctx, store.InOrder(slices.Concat(writes, last)...), records...)
 }
 
 func (c *Followed) write(ctx context.Context, tx *sql.Tx) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/samber/lo"
@@ -18,12 +17,15 @@ import (
 	"example.com/obtain/watch"
 )
 
-// ErrRoomTaken and ErrClaimed say why a claim was not stored: another has its room,
-// or its plan has one already.
-var (
-	ErrRoomTaken = errors.New("another claim has the room")
-	ErrClaimed   = errors.New("the plan has an open claim")
-)
+// ErrClaimed is the error for a claim on a plan that has one already.
+var ErrClaimed = errors.New("the plan has an open claim")
+
+// RoomTakenError is the error for a claim that others leave too little of something.
+type RoomTakenError struct{ lacking plan.Use }
+
+func (e RoomTakenError) Error() string {
+	return "another claim has the room in " + e.lacking.Reservation + e.lacking.Metric
+}
 
 // NewClaim is a claim that is yet to be stored, on the plan that it was made from.
 type NewClaim struct {
@@ -82,7 +84,7 @@ func (w *Watcher) takeRoom(ctx context.Context, tx *sql.Tx, claims ...*Followed)
 	}
 	for _, c := range claims {
 		if use, lacks := others.Lacks(c.Room); lacks {
-			return fmt.Errorf("%w in %s%s", ErrRoomTaken, use.Reservation, use.Metric)
+			return RoomTakenError{use}
 		}
 		others = append(others, plan.Claimed{Room: c.Room})
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/samber/lo"
 
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/access"
@@ -53,7 +54,7 @@ func (w *Watcher) run(ctx context.Context, c *storedWatch, attempt int) (err err
 	if errors.Is(err, store.ErrPruned) { // It had ended, and a reminder that expired has woken it.
 		r.tellMissed("Its plan has been pruned, so plan again for what can still be done.")
 		r.events = r.endStep(&r.run, false, w.now())
-		return w.store.Transact(ctx, func(tx *sql.Tx) error { return save(ctx, tx) })
+		return w.store.SaveRecords(ctx, save)
 	} else if err != nil {
 		return err
 	}
@@ -67,7 +68,7 @@ func (w *Watcher) run(ctx context.Context, c *storedWatch, attempt int) (err err
 	})
 	if gaveUp, ok := errors.AsType[*jobs.GaveUpError](err); ok {
 		r.giveUp(gaveUp, w.now())
-		return w.store.Transact(ctx, func(tx *sql.Tx) error { return save(ctx, tx) })
+		return w.store.SaveRecords(ctx, save)
 	} else if err != nil || r.records == nil {
 		return err
 	}
@@ -77,10 +78,7 @@ func (w *Watcher) run(ctx context.Context, c *storedWatch, attempt int) (err err
 // learn ends the step with a new plan, and reports whether that must be stored.
 func (r *running) learn(result *planner.Result, now time.Time) (keep bool) {
 	p, known := result.Plan, r.Memory.Known
-	var fallback watch.Fallback
-	if known.Fallback != nil {
-		fallback = *known.Fallback
-	}
+	fallback := lo.FromPtr(known.Fallback)
 	r.run.PlanID, r.run.Recommendation, r.run.Assumptions, r.run.Changes = p.ID, p.Recommendation, p.Assumptions, known.Learn(p)
 	r.LatestPlanID, r.Memory.Booking = p.ID, known.Booking(p, r.Memory.Booking)
 	if !p.Settled() {

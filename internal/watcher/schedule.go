@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/times"
@@ -105,10 +107,7 @@ func (s *scheduler) repeat(text string) {
 }
 
 func (s *scheduler) byDefault() {
-	r := s.plan.Recommendation
-	if r == nil {
-		r = new(plan.Recommendation)
-	}
+	r := lo.FromPtr(s.plan.Recommendation)
 	if f := r.Fallback; f != nil && f.ActBy.After(s.CreatedAt) {
 		s.untilFallback(f.ActBy)
 		return

@@ -73,10 +73,7 @@ func noticeOf(p *plan.Plan) string { return notice(p.Origin == evidence.Simulate
 
 // pairOf finds a set by its number or its pair id. With neither, it is the recommendation's.
 func pairOf(p *plan.Plan, choice string) (string, error) {
-	if n, err := strconv.Atoi(choice); err == nil && n >= 1 && n <= len(p.Sets) {
-		choice = p.Sets[n-1].PairID
-	}
-	if set, _, ok := p.Set(choice); ok {
+	if set, _, ok := p.Set(app.PairID(p, choice)); ok {
 		return set.PairID, nil
 	} else if len(p.Sets) == 0 {
 		return "", input.Bad("uri", "this plan has no manifests, since no path can serve it; change the request, and call plan_capacity")
@@ -172,11 +169,9 @@ func readClaim(c call, id string, _ url.Values) (reply, error) {
 }
 
 func listClaims(c call, _ string, query url.Values) (reply, error) {
-	state := claim.State(strings.ToLower(query.Get("state")))
-	if state != "" && !lo.Contains(claim.States, state) {
-		return reply{}, input.Bad("uri", "%s", input.Unknown("state", string(state), lo.Map(claim.States, func(s claim.State, _ int) string { return string(s) })))
-	}
-	page, err := c.UseCases.Claims(c.ctx, c.caller, app.ClaimFilter{Project: query.Get("project"), State: state, PageSize: new(pageSize), PageToken: query.Get("pageToken")})
+	page, err := c.UseCases.Claims(c.ctx, c.caller, app.ClaimFilter{
+		Project: query.Get("project"), State: claim.State(query.Get("state")), PageSize: new(pageSize), PageToken: query.Get("pageToken"),
+	})
 	return reply{value: store.MapPage(page, rowOfClaim)}, err
 }
 
