@@ -50,20 +50,7 @@ type Google struct {
 	// CallsPerMinute is each project's budget.
 	CallsPerMinute *int `json:"callsPerMinute"`
 	// TimeLimit is how long a plan waits for Google.
-	TimeLimit Duration `json:"timeLimit"`
-}
-
-// Duration is a time.Duration that is written as in a request: "30s", "2m".
-type Duration time.Duration
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (d *Duration) UnmarshalJSON(data []byte) error {
-	parsed, err := times.ParseDuration(strings.Trim(string(data), `"`))
-	if err == nil && parsed == 0 {
-		err = input.Bad("", "it must be above zero")
-	}
-	*d = Duration(parsed)
-	return err
+	TimeLimit *time.Duration `json:"timeLimit"`
 }
 
 // maxTimeLimit keeps a request within what load balancers can be set to wait for.
@@ -95,8 +82,8 @@ func (c *Config) checkLimits() (faults input.Faults) {
 	positive("rateLimit.requestsPerMinute", c.RateLimit.RequestsPerMinute)
 	positive("rateLimit.burst", c.RateLimit.Burst)
 	positive("google.callsPerMinute", c.Google.CallsPerMinute)
-	if time.Duration(c.Google.TimeLimit) > maxTimeLimit {
-		faults.Add("google.timeLimit", "more than the limit of %s", times.FormatDuration(maxTimeLimit))
+	if limit := c.Google.TimeLimit; limit != nil && (*limit <= 0 || *limit > maxTimeLimit) {
+		faults.Add("google.timeLimit", "must be above zero, and at most %s", times.FormatDuration(maxTimeLimit))
 	}
 	return faults
 }
@@ -135,7 +122,7 @@ func (c *Config) checkProjects() (faults input.Faults) {
 func (c Config) Tune(metrics *Metrics, log *slog.Logger) func(*app.Options) {
 	return func(o *app.Options) {
 		o.Defaults, o.DefaultProject = c.Projects, cmp.Or(c.DefaultProject, o.DefaultProject)
-		o.TimeLimit = cmp.Or(time.Duration(c.Google.TimeLimit), o.TimeLimit)
+		o.TimeLimit = ptr.Deref(c.Google.TimeLimit, o.TimeLimit)
 		o.Google.CallsPerMinute = ptr.Deref(c.Google.CallsPerMinute, o.Google.CallsPerMinute)
 		o.Google.Observe, o.Google.Withheld, o.OnPlan = metrics.observeCall, metrics.observeWithheld, metrics.observePlan
 		o.Access, o.Watches, o.Digests = c.Config, c.Watches, c.Digests

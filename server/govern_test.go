@@ -18,17 +18,6 @@ func TestAGovernReplyThatWouldBeHugeIsRefused(t *testing.T) {
 	}
 	s := testserver.Start(t, testserver.Options{})
 	for query, want := range map[string]int{"class=c7": http.StatusOK, "enforce=false": http.StatusRequestEntityTooLarge} {
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, s.URL+"/v1/computeclasses/govern?"+query+editors.String(), strings.NewReader(classes.String()))
-		if err != nil {
-			t.Fatal(err)
-		}
-		request.Header.Set("Content-Type", "application/yaml")
-		response, err := s.HTTP.Do(request)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if _ = response.Body.Close(); response.StatusCode != want {
-			t.Errorf("with %s, got %d, want %d", query, response.StatusCode, want)
-		}
+		s.Post(t, "/v1/computeclasses/govern?"+query+editors.String(), classes.String()).Want(t, want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/samber/lo"
 
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testdb"
@@ -94,17 +95,20 @@ func TestABodyIsTakenUpToItsLimitAndNoFurther(t *testing.T) {
 	s.Post(t, "/v1/plans", full).Want(t, http.StatusCreated)
 	s.Post(t, "/v1/plans", full+" ").Want(t, http.StatusRequestEntityTooLarge)
 
-	// A body of unknown length that never ends is refused once it passes the limit.
-	body, feed := io.Pipe()
-	defer feed.Close()
-	go io.WriteString(feed, full+" ") //nolint:errcheck // The reply shows whether it arrived.
-	response, err := s.HTTP.Post(s.URL+"/v1/plans", "application/yaml", body)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusRequestEntityTooLarge {
-		t.Errorf("an endless body got %s", response.Status)
+	// Neither body ever ends. A client that reads as it sends has the refusal before net/http closes on the rest.
+	for declared, sent := range map[int64]string{-1: full + " ", 1 << 30: " "} {
+		body, feed := io.Pipe()
+		defer feed.Close()
+		go io.WriteString(feed, sent) //nolint:errcheck // The reply shows whether it arrived.
+		request := lo.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, s.URL+"/v1/plans", body))
+		request.ContentLength = declared
+		response, err := s.HTTP.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if response.Body.Close(); response.StatusCode != http.StatusRequestEntityTooLarge {
+			t.Errorf("a body of the length %d got %s", declared, response.Status)
+		}
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/app"
 	"example.com/obtain/openapi"
-	"example.com/obtain/watch"
 )
 
 func createPlan(c *call, params openapi.CreatePlanParams) (err error) {
@@ -76,6 +75,11 @@ func getPlanManifests(c *call, params openapi.GetPlanManifestsParams) error {
 	return c.send("application/yaml", data, err)
 }
 
+func getPlanTerraform(c *call, params openapi.GetPlanTerraformParams) error {
+	file, err := c.app.Terraform(c.ctx, c.caller, c.param("id"), params)
+	return c.send(plainText, file.Data, err)
+}
+
 func getPlanEvidence(c *call) error {
 	records, err := c.app.PlanRecords(c.ctx, c.caller, c.param("id"))
 	return c.reply(app.Page[evidence.Record]{Items: records, Total: len(records)}, err)
@@ -102,14 +106,4 @@ func reportStockout(c *call, params openapi.ReportStockoutParams) error {
 	}
 	made, err := c.app.ReportStockout(c.ctx, c.caller, app.Followup{PlanID: c.param("id"), Faults: faults, IdempotencyKey: params.IdempotencyKey}, stockout.Zone)
 	return createdPlan(c, made, err, brief)
-}
-
-func createWatch(c *call, params openapi.CreateWatchParams) error {
-	var request watch.Request
-	faults, err := c.decode(&request)
-	if err != nil {
-		return err
-	}
-	made, err := c.app.CreateWatch(c.ctx, c.caller, app.WatchSubmission{Request: request, Faults: faults, IdempotencyKey: params.IdempotencyKey})
-	return created(c, "/v1/watches/", made, err)
 }

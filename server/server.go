@@ -18,6 +18,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
+	"k8s.io/utils/ptr"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/access"
@@ -61,7 +62,7 @@ func New(a *app.App, config Config, metrics *Metrics, log *slog.Logger) *Server 
 		limiter: newLimiter(config.RateLimit),
 		metrics: metrics,
 		log:     log,
-		timeout: cmp.Or(time.Duration(config.Google.TimeLimit), app.DefaultTimeLimit) + storeTime,
+		timeout: ptr.Deref(config.Google.TimeLimit, app.DefaultTimeLimit) + storeTime,
 		router:  chi.NewRouter(),
 		room:    newRoom(),
 	}

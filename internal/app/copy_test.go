@@ -15,6 +15,7 @@ import (
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/harness"
 	"example.com/obtain/internal/testing/testdb"
+	"example.com/obtain/internal/testing/watchtest"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/schedule"
 	"example.com/obtain/watch"
@@ -60,13 +61,12 @@ func TestAMovedStoreHasEveryRowAndWorksItsWaitingJobs(t *testing.T) {
 		stop, err := moved.App.StartJobs(ctx)
 		mustSucceed(t, err)
 		defer stop()
-		for range time.Tick(20 * time.Millisecond) {
+		watchtest.Await(t, "the watch's run and the queued plan", func() bool {
 			w, err := moved.App.Watch(ctx, caller, due.ID)
 			mustSucceed(t, err)
-			if _, err := moved.App.Plan(ctx, caller, queued.ID); err == nil && len(w.Runs) == 1 {
-				break
-			}
-		}
+			_, err = moved.App.Plan(ctx, caller, queued.ID)
+			return err == nil && len(w.Runs) == 1
+		})
 
 		// With all of it old, the claim and the schedule still have what they need.
 		now := time.Now().Add(time.Minute)

@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	// DefaultTrendSpan is how far back a trend looks unless told.
-	DefaultTrendSpan = 30 * times.Day
+	// defaultTrendSpan is how far back a trend looks unless told.
+	defaultTrendSpan = 30 * times.Day
 	// trendPages is how many pages of each type of record a trend reads. After wholePages,
 	// the rest are spread over the time that is left.
 	trendPages = 100
@@ -44,7 +44,7 @@ func (a *App) trend(ctx context.Context, caller access.Caller, f TrendFilter, pa
 	}
 	t := &trend.Trend{MachineType: lower(f.MachineType), Origin: a.origin, Series: []trend.Series{}}
 	t.Until = cmp.Or(ptr.Deref(f.Until, time.Time{}), a.Now().Add(time.Second))
-	t.Since = cmp.Or(ptr.Deref(f.Since, time.Time{}), t.Until.Add(-DefaultTrendSpan))
+	t.Since = cmp.Or(ptr.Deref(f.Since, time.Time{}), t.Until.Add(-defaultTrendSpan))
 	location := plan.Location(f.Region)
 	if err := checkTrend(t.MachineType, location); err != nil {
 		return nil, err

@@ -17,7 +17,6 @@ import (
 	"example.com/obtain/internal/simulator"
 	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/harness"
-	"example.com/obtain/internal/yamldoc"
 	"example.com/obtain/plan"
 )
 
@@ -33,9 +32,7 @@ func mustSucceed(t testing.TB, err error) {
 
 func sealPlan(t testing.TB, s *app.App, request string) *plan.Plan {
 	t.Helper()
-	var order app.Submission
-	order.Faults = yamldoc.Decode([]byte(request), &order.Request)
-	p, err := s.MakePlan(t.Context(), access.Operator, order)
+	p, err := s.MakePlan(t.Context(), access.Operator, submission(request))
 	mustSucceed(t, err)
 	return p.Object
 }

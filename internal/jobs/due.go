@@ -10,9 +10,9 @@ import (
 	"github.com/riverqueue/river/rivertype"
 )
 
-// OverdueAfter is how long past its time a job may be unfinished. It allows for a
+// overdueAfter is how long past its time a job may be unfinished. It allows for a
 // plan's attempts, and for a wait on the call budget.
-const OverdueAfter = 10 * time.Minute
+const overdueAfter = 10 * time.Minute
 
 // insertion keeps a job's time in its metadata too, since River moves its own with
 // each retry and each wait for a turn.
@@ -36,7 +36,7 @@ func dueAt(job *rivertype.JobRow) time.Time {
 // Waited is how long ago the attempt that ctx belongs to should have begun.
 func Waited(ctx context.Context) time.Duration { return max(time.Since(attemptOf(ctx).due), 0) }
 
-// Overdue counts the jobs of each kind, on any server, that are unfinished OverdueAfter past their time.
+// Overdue counts the jobs of each kind, on any server, that are unfinished overdueAfter past their time.
 func (q *Queue) Overdue(ctx context.Context, now time.Time) (map[string]int, error) {
 	if err := q.Prepare(ctx); err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func (q *Queue) Overdue(ctx context.Context, now time.Time) (map[string]int, err
 	counts := map[string]int{}
 	for kind := range q.kinds {
 		var n int
-		if err := q.store.DB().QueryRowContext(ctx, query, kind, now.Add(-OverdueAfter).UnixMicro()).Scan(&n); err != nil {
+		if err := q.store.DB().QueryRowContext(ctx, query, kind, now.Add(-overdueAfter).UnixMicro()).Scan(&n); err != nil {
 			return nil, fmt.Errorf("counting overdue jobs: %w", err)
 		}
 		counts[kind] = n

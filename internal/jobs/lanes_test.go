@@ -51,7 +51,7 @@ func TestABacklogHoldsUpOnlyItsOwnLaneAndIsOverdueWhileItWaits(t *testing.T) {
 		add(t, q, "other/1", nil)
 		<-other
 		watchtest.Await(t, "a full lane", func() bool { return began.Load() >= 4 })
-		if soon, late := overdue(0), overdue(OverdueAfter-time.Since(added)); began.Load() != 4 || soon != 0 || late < backlog {
+		if soon, late := overdue(0), overdue(overdueAfter-time.Since(added)); began.Load() != 4 || soon != 0 || late < backlog {
 			t.Errorf("%d began; %d are overdue now, and %d will be", began.Load(), soon, late)
 		}
 

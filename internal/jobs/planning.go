@@ -8,9 +8,9 @@ import (
 	"example.com/obtain/internal/input"
 )
 
-// PlanAttempts is how often a job tries to make its plan, over six minutes. Its
+// planAttempts is how often a job tries to make its plan, over six minutes. Its
 // other attempts are for storing that it could not.
-const PlanAttempts = 5
+const planAttempts = 5
 
 // Unattended marks work that nobody is waiting for, so that its calls to Google give way to people's.
 func Unattended[T any](work func(context.Context, T, int) error) func(context.Context, T, int) error {
@@ -29,14 +29,14 @@ func (e *GaveUpError) Error() string { return e.reason }
 // TryPlanning runs plan, unless the attempts for it are used up. The error is a
 // *GaveUpError when no further attempt should be made.
 func TryPlanning(attempt int, plan func() error) error {
-	if attempt > PlanAttempts {
+	if attempt > planAttempts {
 		return &GaveUpError{reason: "the server failed each time that it tried; its log has the cause"}
 	}
 	err := plan()
 	if faults, ok := errors.AsType[input.Faults](err); ok {
 		return &GaveUpError{faults, faults.Error()}
 	}
-	if errors.Is(err, gcp.ErrNoCredentials) && attempt == PlanAttempts {
+	if errors.Is(err, gcp.ErrNoCredentials) && attempt == planAttempts {
 		return &GaveUpError{reason: "the server has no Google credentials"}
 	}
 	return err

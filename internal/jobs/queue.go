@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// DefaultRescueAfter is how long a running job may go without a sign of life.
+	// defaultRescueAfter is how long a running job may go without a sign of life.
 	// River looks for such jobs every 30 seconds.
-	DefaultRescueAfter = 15 * time.Second
+	defaultRescueAfter = 15 * time.Second
 	// MaxAttempts span 11 hours, since River waits n⁴ seconds after attempt n.
 	MaxAttempts = 12
 
@@ -58,7 +58,7 @@ type Queue struct {
 
 // New returns a queue without touching the database.
 func New(s *store.Store, o Options) *Queue {
-	o.RescueAfter, o.Log = cmp.Or(o.RescueAfter, DefaultRescueAfter), cmp.Or(o.Log, slog.Default())
+	o.RescueAfter, o.Log = cmp.Or(o.RescueAfter, defaultRescueAfter), cmp.Or(o.Log, slog.Default())
 	return &Queue{store: s, options: o, workers: river.NewWorkers(), kinds: map[string]river.QueueConfig{}}
 }
 

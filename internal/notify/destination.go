@@ -13,6 +13,7 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/disk"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/loopback"
@@ -24,8 +25,6 @@ const (
 	Webhook = "webhook"
 	Slack   = "slack"
 )
-
-const everyProject = "*"
 
 // Destination is a place that messages may go to.
 type Destination struct {
@@ -49,7 +48,7 @@ type Destinations []Destination
 // For returns those that may be sent the results of all the projects.
 func (ds Destinations) For(projects []string) Destinations {
 	return slices.DeleteFunc(slices.Clone(ds), func(d Destination) bool {
-		return !slices.Contains(d.Projects, everyProject) && slices.ContainsFunc(projects, func(id string) bool { return !slices.Contains(d.Projects, id) })
+		return !slices.Contains(d.Projects, access.EveryProject) && slices.ContainsFunc(projects, func(id string) bool { return !slices.Contains(d.Projects, id) })
 	})
 }
 
@@ -81,11 +80,11 @@ func (d *Destination) check(at string) (faults input.Faults) {
 		faults.Add(at+".name", "give a name of up to 63 letters, digits, dots, hyphens and underscores")
 	}
 	if len(d.Projects) == 0 {
-		faults.Add(at+".projects", "list the projects whose results may go here, or %q for all", everyProject)
+		faults.Add(at+".projects", "list the projects whose results may go here, or %q for all", access.EveryProject)
 	}
 	for i, given := range d.Projects {
 		var ok bool
-		if d.Projects[i], ok = plan.ProjectID(given); !ok && given != everyProject {
+		if d.Projects[i], ok = plan.ProjectID(given); !ok && given != access.EveryProject {
 			faults.Add(fmt.Sprintf("%s.projects[%d]", at, i), "%q is not a project id", input.Clip(given))
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// FailureLifetime is how long a pending plan that failed can still be read.
-const FailureLifetime = 7 * 24 * time.Hour
+// failureLifetime is how long a pending plan that failed can still be read.
+const failureLifetime = 7 * 24 * time.Hour
 
 // AddPending notes that a plan is yet to be made, as the last write of a
 // transaction. The error is ErrFull when the project would have more than limit.
@@ -38,7 +38,7 @@ func (s *Store) FailPending(ctx context.Context, id string, pending any, now tim
 		if _, err := tx.ExecContext(ctx, "DELETE FROM pending_plans WHERE expires_at BETWEEN 1 AND $1", now.UnixMicro()); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, "UPDATE pending_plans SET document = $1, expires_at = $2 WHERE id = $3", document{pending}, now.Add(FailureLifetime).UnixMicro(), id)
+		_, err := tx.ExecContext(ctx, "UPDATE pending_plans SET document = $1, expires_at = $2 WHERE id = $3", document{pending}, now.Add(failureLifetime).UnixMicro(), id)
 		return err
 	})
 }

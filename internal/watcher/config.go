@@ -9,8 +9,8 @@ import (
 	"example.com/obtain/internal/notify"
 )
 
-// DefaultMaxPerProject is how many active watches a project may have.
-const DefaultMaxPerProject = 1000
+// defaultMaxPerProject is how many active watches a project may have.
+const defaultMaxPerProject = 1000
 
 // Config is the watches section of the server's configuration. The zero Config
 // sends no messages.

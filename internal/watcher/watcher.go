@@ -30,11 +30,11 @@ type Watcher struct {
 	config  Config
 	now     func() time.Time
 	recheck func(context.Context, Recheck) error
-	look    Looker
+	look    looker
 }
 
-// A Looker reads how a claim is faring. What it returns counts even with an error.
-type Looker func(context.Context, *Followed) (Sighting, error)
+// A looker reads how a claim is faring. What it returns counts even with an error.
+type looker func(context.Context, *Followed) (Sighting, error)
 
 // Recheck asks for the plan of one run.
 type Recheck struct {
@@ -53,7 +53,7 @@ type Recheck struct {
 
 // New returns a Watcher. Watches run wherever the queue is started. When recheck
 // returns an input.Faults, the run fails with those words and is not tried again.
-func New(db *store.Store, q *jobs.Queue, config Config, now func() time.Time, recheck func(context.Context, Recheck) error, look Looker) *Watcher {
+func New(db *store.Store, q *jobs.Queue, config Config, now func() time.Time, recheck func(context.Context, Recheck) error, look looker) *Watcher {
 	w := &Watcher{store: db, queue: q, config: config, now: now, recheck: recheck, look: look}
 	jobs.Handle(q, jobs.Unattended(w.step))
 	jobs.Handle(q, jobs.Unattended(w.stepClaim))
@@ -95,7 +95,7 @@ func (w *Watcher) Create(ctx context.Context, d Draft, keepKey store.Write) (*wa
 	if err := w.queue.Prepare(ctx); err != nil {
 		return nil, err
 	}
-	limit := cmp.Or(w.config.MaxPerProject, DefaultMaxPerProject)
+	limit := cmp.Or(w.config.MaxPerProject, defaultMaxPerProject)
 	err := w.store.Transact(ctx, func(tx *sql.Tx) error {
 		if err := keepKey.Run(ctx, tx); err != nil {
 			return err

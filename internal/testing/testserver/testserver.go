@@ -48,7 +48,7 @@ func Start(t *testing.T, o Options) *Server {
 			t.Fatal(err)
 		}
 	}
-	config.Google.TimeLimit = cmp.Or(config.Google.TimeLimit, server.Duration(harness.TimeLimit))
+	config.Google.TimeLimit = cmp.Or(config.Google.TimeLimit, new(harness.TimeLimit))
 	if o.Scenario == nil {
 		o.Scenario = simulator.Demo()
 	}
