@@ -100,11 +100,17 @@ func (a *App) planAgain(ctx context.Context, p *plan.Plan, t task) (*plan.Plan, 
 	if err != nil {
 		return nil, err
 	}
+	over, err := a.endedBooking(ctx, p)
+	if err != nil {
+		return nil, err
+	}
 	mayHaveBegun := c != nil && c.State.Open() || p.Booking != nil || slices.ContainsFunc(p.Sets, func(set plan.Set) bool { return set.Path == catalog.Calendar })
 	t.late = t.late && mayHaveBegun && watcher.TooLate(p, a.Now()) && a.Now().Before(p.Deadline) && p.Origin == a.origin
 	switch {
 	case c != nil && c.State == claim.Done:
 		t.Faults = slices.Concat(t.Faults, input.Bad("planId", "%s", isDone(c)))
+	case over != nil:
+		t.Faults = slices.Concat(t.Faults, input.Bad("planId", "the plan's booking, %s, ended at %s; make a new plan to run the job again", over.Name, times.Format(over.EndTime)))
 	case t.late:
 		t.withPlan = func(_ context.Context, _ *sql.Tx, next *plan.Plan) error {
 			return lo.Ternary(next.Settled(), nil, a.whyNoRecheck(p).Err())
@@ -120,6 +126,20 @@ func (a *App) planAgain(ctx context.Context, p *plan.Plan, t task) (*plan.Plan, 
 		err = a.watcher.AddSets(ctx, c.ID, next)
 	}
 	return next, err
+}
+
+// endedBooking returns a booking that a plan, or its newest re-check, found approved, and that
+// has ended since. Google lists it no longer, so one more re-check would advise a second.
+func (a *App) endedBooking(ctx context.Context, p *plan.Plan) (*plan.Booking, error) {
+	newer, err := a.store.NewerPlan(ctx, p.ID, nil)
+	if err == nil && newer != nil && lo.FromPtr(newer.Recommendation).Path == catalog.Reservation {
+		p, err = a.store.Plan(ctx, newer.ID)
+	}
+	if err != nil || !p.OnOwnBooking() {
+		return nil, err
+	}
+	b := p.Booking
+	return lo.Ternary(b.State != plan.BookingRequested && !b.EndTime.IsZero() && !a.Now().Before(b.EndTime), b, nil), nil
 }
 
 func isDone(c *claim.Claim) string {
