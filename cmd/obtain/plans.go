@@ -32,6 +32,7 @@ func newPlansListCommand(a *cli) *cobra.Command {
 	cmd.Flags().StringVar(&filter.Project, "project", "", "only the plans of the project with this `id`")
 	cmd.Flags().StringVar(&filter.Name, "name", "", "only the plans with this `name` or id")
 	cmd.Flags().StringVar(&filter.MachineType, "machine-type", "", "only the plans for this `hardware`, such as h100 or a3-highgpu-8g")
+	cmd.Flags().StringVar(&filter.Region, "region", "", "only the plans that recommend this `place`, a zone or region, or that searched it and recommend none")
 	cmd.Flags().StringVar((*string)(&filter.Answer), "answer", "", "only the plans with this `answer`: yes, unverified, unknown, unlikely or no")
 	head := []string{"ID", "CREATED", "ORIGIN", "PROJECT", "NAME", "SHAPE", "ANSWER"}
 	row := func(s plan.Summary) []string {
