@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -52,15 +51,12 @@ func newPlansManifestsCommand(a *cli) *cobra.Command {
 	quota := cmd.Flags().Int("quota", 0, "print the quota increase of this `number` as Terraform")
 	cmd.MarkFlagsMutuallyExclusive("set", "window", "quota")
 	return onStored(a, cmd, "plan", backend.Plan, func(b backend, p *plan.Plan) error {
-		pairID := *choice
+		pairID := app.PairID(p, *choice)
 		if cmd.Flags().Changed("window") {
 			if *rank < 1 || *rank > len(p.Windows) || p.Windows[*rank-1].PairID == "" {
 				return input.Bad("--window", "plan %s has no window of rank %d that can be booked; it ranks %d", p.ID, *rank, len(p.Windows))
 			}
 			pairID = p.Windows[*rank-1].PairID
-		}
-		if n, err := strconv.Atoi(pairID); err == nil && n >= 1 && n <= len(p.Sets) {
-			pairID = p.Sets[n-1].PairID
 		}
 		if increase := cmd.Flags().Changed("quota"); increase || *terraform {
 			file, err := b.Terraform(cmd.Context(), access.Operator, p.ID, app.TerraformChoice{PairID: pairID, Quota: lo.Ternary(increase, quota, nil)})

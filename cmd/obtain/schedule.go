@@ -75,16 +75,23 @@ func newSchedulesCommand(a *cli) *cobra.Command {
 	show := &cobra.Command{Use: "show ID", Short: "Print a stored schedule", Args: exactArgs(1)}
 	output := outputFlag(show, "text", "json")
 	onStored(a, show, "schedule", backend.Schedule, func(_ backend, s *schedule.Schedule) error { return printSchedule(show, output, s) })
+	return newGroup("schedules", "Look up and accept schedules", newSchedulesListCommand(a), show, newSchedulesManifestsCommand(a), newSchedulesAcceptCommand(a))
+}
 
-	list := &cobra.Command{Use: "list", Short: "List schedules, newest first", Args: cobra.NoArgs}
+func newSchedulesListCommand(a *cli) *cobra.Command {
+	var filter app.ScheduleFilter
+	cmd := &cobra.Command{Use: "list", Short: "List schedules, newest first", Args: cobra.NoArgs}
+	cmd.Flags().StringVar(&filter.Project, "project", "", "only the schedules of the project with this `id`")
+	cmd.Flags().StringVar((*string)(&filter.Placed), "placed", "", "only the schedules with this `share` of their jobs placed: all, some or none")
+	head := []string{"ID", "CREATED", "ORIGIN", "PLACED", "COST", "PROJECTS"}
 	row := func(s schedule.Summary) []string {
 		placed, cost := report.ScheduleTally(s)
 		return []string{s.ID, times.Format(s.CreatedAt), string(s.Origin), placed, cost, strings.Join(s.Projects, ",")}
 	}
-	listing(a, list, []string{"ID", "CREATED", "ORIGIN", "PLACED", "COST", "PROJECTS"}, row, func(b backend, size *int, token string) (app.Page[schedule.Summary], error) {
-		return b.Schedules(list.Context(), access.Operator, app.ScheduleFilter{PageSize: size, PageToken: token})
+	return listing(a, cmd, head, row, func(b backend, size *int, token string) (app.Page[schedule.Summary], error) {
+		filter.PageSize, filter.PageToken = size, token
+		return b.Schedules(cmd.Context(), access.Operator, filter)
 	})
-	return newGroup("schedules", "Look up and accept schedules", list, show, newSchedulesManifestsCommand(a), newSchedulesAcceptCommand(a))
 }
 
 func newSchedulesManifestsCommand(a *cli) *cobra.Command {
