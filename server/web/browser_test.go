@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -202,8 +201,6 @@ func TestThePolicyAllowsNothingInlineAndNoOtherHost(t *testing.T) {
 func TestEveryPageIsUsableAtPhoneWidthInLightAndDark(t *testing.T) {
 	s, plans := startDemo(t)
 	b, v := openTab(t, s.URL), as(t, s, "")
-	audit, err := os.ReadFile("testdata/audit.js")
-	b.check(err)
 	wide := "/plans/" + s.Plan(t, "{project: acme-ml, name: a-name-of-the-greatest-length-that-fits-in, shape: {accelerator: h100, nodes: 4}, duration: 3d, within: 14d}").ID
 	claim, watch := v.submit(wide+"/accept", nil), v.submit(wide+"/watch", url.Values{"every": {"6h"}})
 	v.submit(claim+"/events", url.Values{"state": {"requested"}})
@@ -220,15 +217,12 @@ func TestEveryPageIsUsableAtPhoneWidthInLightAndDark(t *testing.T) {
 		v.open(path) // It fails if the browser would be sent to another page.
 		b.open(path)
 		backgrounds := map[string]bool{}
-		for scheme, width := range map[string]int64{"light": 320, "dark": 1280} {
+		for scheme, width := range map[string]int64{"light": phone, "dark": 1280} {
 			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 			})
 			b.check(err)
-			b.do(chromedp.EmulateViewport(width, 800))
-			for _, fault := range evaluate[[]string](b, string(audit)) {
-				t.Errorf("%s, %s at %d px: %s", path, scheme, width, fault)
-			}
+			b.audit(width)
 			backgrounds[evaluate[string](b, "getComputedStyle(document.body).backgroundColor")] = true
 		}
 		if len(backgrounds) != 2 {

@@ -72,3 +72,11 @@ func TestAQuotaWithAnUnknownNumberHasNoBar(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestAShortAxisIsLabelledWithTimesOfDay(t *testing.T) {
+	for hours, want := range map[int]string{3: "1 Mar 15:00", 72: "4 Mar"} {
+		if a := (axis{noon, hoursOn(hours)}); a.label(a.to) != want {
+			t.Errorf("an axis of %d hours ends at %q, want %q", hours, a.label(a.to), want)
+		}
+	}
+}

@@ -31,16 +31,18 @@ func (b tab) has(selector string) bool {
 	return evaluate[bool](b, "!!document.querySelector(`"+selector+"`)")
 }
 
-// fitsAPhone audits a page that the demo has no example of.
-func (b tab) fitsAPhone() {
+// audit fails for each fault of the page at a width.
+func (b tab) audit(width int64) {
 	b.t.Helper()
-	audit, err := os.ReadFile("testdata/audit.js")
+	script, err := os.ReadFile("testdata/audit.js")
 	b.check(err)
-	b.do(chromedp.EmulateViewport(320, 800))
-	for _, fault := range evaluate[[]string](b, string(audit)) {
-		b.t.Errorf("%s: %s", b.text("h1"), fault)
+	b.do(chromedp.EmulateViewport(width, 800))
+	for _, fault := range evaluate[[]string](b, string(script)) {
+		b.t.Errorf("%s at %d px: %s", evaluate[string](b, "location.href"), width, fault)
 	}
 }
+
+const phone = 320
 
 // press is follow for a button whose answer may be a refusal.
 func (b tab) press(selector string, status int) {
@@ -64,7 +66,7 @@ func TestByKeyboardFromAPlanThroughItsProgressToItsRelease(t *testing.T) {
 	b.follow("#answer .accept button")
 	b.says("#answer", "accepted", "Apply the manifests by")
 	b.says("#set", "kubectl apply")
-	b.fitsAPhone()
+	b.audit(phone)
 
 	b.follow("#report button")
 	b.says("#answer", "requested, as reported", "Wait for its nodes")
@@ -78,11 +80,11 @@ func TestByKeyboardFromAPlanThroughItsProgressToItsRelease(t *testing.T) {
 
 	b.open("/claims")
 	b.says("tbody", "running")
-	b.fitsAPhone()
+	b.audit(phone)
 	b.follow("tbody a")
 	b.follow(`.head a[href$="/release"]`)
 	b.says("main", "This stops nothing in your cluster")
-	b.fitsAPhone()
+	b.audit(phone)
 	b.follow("main .foot a")
 	b.says("#state", "running")
 	b.follow(`.head a[href$="/release"]`)
@@ -113,7 +115,7 @@ func TestWhileGoogleRefusesOrHangsNoPageSaysYesOrNo(t *testing.T) {
 			b.open(address)
 			b.press("#answer .accept button", http.StatusConflict)
 			b.says("#refusal", "Nothing was claimed", "could not be checked with Google")
-			b.fitsAPhone()
+			b.audit(phone)
 			b.follow(`#superseded a[href^="/compare"]`)
 			if b.says("#changes", "could not check"); b.has("#changes .no, #differences .no") {
 				t.Errorf("what could not be checked looks lost: %s", b.text("main"))
@@ -158,7 +160,7 @@ func TestOnceAWindowIsLostNoPageSaysToBookIt(t *testing.T) {
 	if b.says("#to-do", "Do not book"); b.has("#set") {
 		t.Error("the claim still has the steps that book the lost window")
 	}
-	b.fitsAPhone()
+	b.audit(phone)
 	b.follow(`.head a[href$="/release"]`)
 	b.follow("main .primary")
 	b.follow(`.head a[href^="/plans/"]`)

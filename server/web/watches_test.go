@@ -114,7 +114,7 @@ func TestAWatchSaysWhenItReallyEndsHowOftenItRunsAndWhoCancelledIt(t *testing.T)
 	if got, want := p.momentOf("Ends"), clock.At(6*times.Day); !got.Equal(want) {
 		t.Errorf("a watch that repeats ends at %s, want %s", got, want)
 	}
-	v.open(address).wantText(t, "#watched", "This plan is watched", "1 other watch")
+	v.open(address).wantText(t, "#watched", "This plan is watched", "1 other watch.")
 
 	v.open(attribute(v.open(once).find(".head a")[0], "href")).wantText(t, "h1", "Cancel the watch of train?")
 	v.open(once).wantText(t, ".figures", "active")
