@@ -62,8 +62,7 @@ func (s *Standing) Lapsed() bool {
 	if p.Settled() {
 		return !s.Taken() && p.Kind == plan.Job && s.now.After(p.Deadline)
 	}
-	actBy := lo.FromPtr(p.Recommendation).ActBy
-	return !s.Taken() && (watcher.TooLate(p, s.now) || p.Viable() && !actBy.IsZero() && actBy.Before(s.now))
+	return !s.Taken() && (watcher.TooLate(p, s.now) || p.Viable() && plan.Lapsed(p.CreatedAt, p.Recommendation.ActBy, s.now))
 }
 
 // Current reports whether the plan's headline is still the thing to act on.
