@@ -54,7 +54,7 @@ var resources = []resource{{
 	name: "schedule", path: "schedules/{id}", query: []string{"job", "skip"}, mediaType: jsonType, operation: "getSchedule", read: asJSON(readSchedule),
 	description: "A schedule in brief: one job by its name, or all but the first few.",
 }, {
-	name: "schedules", path: "schedules", query: []string{"pageToken"}, mediaType: jsonType, operation: "listSchedules", read: asJSON(listSchedules),
+	name: "schedules", path: "schedules", query: []string{"project", "pageToken"}, mediaType: jsonType, operation: "listSchedules", read: asJSON(listSchedules),
 	description: "The schedules, newest first.",
 }}
 
@@ -199,6 +199,6 @@ func readSchedule(c call, id string, query url.Values) (reply, error) {
 }
 
 func listSchedules(c call, _ string, query url.Values) (reply, error) {
-	page, err := c.UseCases.Schedules(c.ctx, c.caller, app.ScheduleFilter{PageSize: new(pageSize), PageToken: query.Get("pageToken")})
+	page, err := c.UseCases.Schedules(c.ctx, c.caller, app.ScheduleFilter{Project: query.Get("project"), PageSize: new(pageSize), PageToken: query.Get("pageToken")})
 	return reply{value: page}, err
 }
