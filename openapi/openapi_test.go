@@ -41,6 +41,7 @@ var roots = map[string]any{
 	"Correction":       openapi.Correction{},
 	"Diagnosis":        openapi.Diagnosis{},
 	"EvidenceList":     openapi.EvidenceList{},
+	"Extent":           openapi.Extent(""),
 	"Guards":           openapi.Guards{},
 	"Inventory":        openapi.Inventory{},
 	"InventoryFormat":  openapi.InventoryFormat(""),
