@@ -149,9 +149,10 @@ func TestAJobWithNoTimeToSpareLeavesTimeToAcceptIt(t *testing.T) {
 	v := as(t, testserver.Start(t, testserver.Options{Scenario: scenario}), "")
 	address := v.submit("/schedules", jobsForm(v.open("/schedules/new?example").pasted()))
 	v.open(address).wantText(t, "#headline", "Yes: all 2 jobs")
+	first := v.open(address).link("#placed")
 	for after, want := range map[time.Duration]bool{time.Minute: false, plan.TimeToAct + time.Minute: true} {
 		clock.Set(after)
-		for path, sign := range map[string]string{address: "has lapsed", "/plans": "was yes", "/": "was yes"} {
+		for path, sign := range map[string]string{address: "has lapsed", first: "has lapsed", "/plans": "was yes", "/": "was yes"} {
 			if got := strings.Contains(v.open(path).text("main"), sign); got != want {
 				t.Errorf("after %s, %s says %q: %t", after, path, sign, got)
 			}
