@@ -9,6 +9,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/report"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
 	"example.com/obtain/watch"
@@ -92,7 +93,7 @@ func (s *scheduler) repeat(text string) {
 	}
 	switch span := last.Sub(s.CreatedAt); {
 	case span < every:
-		fault := fmt.Sprintf("no run would fall before %s, which is %s away; shorten it, or ", times.Format(last), times.FormatDuration(max(span, 0)))
+		fault := fmt.Sprintf("no run would fall before %s, which is %s away; shorten it, or ", times.Format(last), report.TimeLeft(max(span, 0)))
 		s.faults.Add("every", "%sgive at", fault).Plain = fault + "watch once"
 	case span/every > watch.MaxRuns:
 		fault := fmt.Sprintf("that makes %d runs, and the limit is %d; give at least %s, or an earlier ",
