@@ -3,6 +3,7 @@ package computeclass
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/samber/lo"
 
@@ -15,18 +16,38 @@ import (
 // fields contradict each other. It does not look at how they are sold.
 func (p Priority) Machines() []catalog.Machine {
 	_, count := p.Accelerator()
-	machines := slices.DeleteFunc(p.candidates(), func(m catalog.Machine) bool {
+	return lo.Reject(p.candidates(), func(m catalog.Machine, _ int) bool {
 		otherAccelerators := p.GPU != nil && !m.IsGPU() || p.TPU != nil && !m.IsTPU() || count > 0 && m.AcceleratorsPerNode != count
 		return otherAccelerators || m.VCPUsPerNode < p.MinCores || m.MemoryGBPerNode < p.MinMemoryGB
 	})
-	slices.SortStableFunc(machines, func(a, b catalog.Machine) int {
-		return cmp.Or(
-			cmp.Compare(a.AcceleratorsPerNode, b.AcceleratorsPerNode),
-			cmp.Compare(a.VCPUsPerNode, b.VCPUsPerNode),
-			cmp.Compare(a.MemoryGBPerNode, b.MemoryGBPerNode),
-		)
-	})
-	return machines
+}
+
+// BySize orders machines from the smallest: by accelerators, then vCPUs, then memory.
+func BySize(a, b catalog.Machine) int {
+	return cmp.Or(a.AcceleratorsPerNode-b.AcceleratorsPerNode, a.VCPUsPerNode-b.VCPUsPerNode, a.MemoryGBPerNode-b.MemoryGBPerNode)
+}
+
+// families has the machines of each, BySize. Rules are expanded too often to search and sort the catalog each time.
+var families = sync.OnceValue(func() map[string][]catalog.Machine {
+	return lo.GroupBy(slices.SortedStableFunc(slices.Values(catalog.Machines()), BySize), func(m catalog.Machine) string { return m.MachineFamily })
+})
+
+// ShapeOf returns some nodes of one of the rule's machines, rounded up to whole slices
+// on TPUs. It reports false where the machine forms no slice of the rule's topology.
+func (p Priority) ShapeOf(m catalog.Machine, nodes int) (catalog.Shape, bool) {
+	if !m.IsTPU() {
+		return catalog.NewShape(m, nodes), true
+	}
+	wanted := lo.FromPtr(p.TPU).Topology
+	topology, ok := lo.Find(m.Topologies(), func(t string) bool { return wanted == "" || t == wanted })
+	if !ok {
+		return catalog.Shape{}, false
+	}
+	hosts := max(catalog.Chips(topology)/m.AcceleratorsPerNode, 1)
+	count := (nodes + hosts - 1) / hosts
+	shape := catalog.NewShape(m, count*hosts)
+	shape.Topology, shape.Slices = topology, count
+	return shape, true
 }
 
 // Configurations estimates the rule's share of MaxConfigurations: one for each
@@ -36,7 +57,7 @@ func (p Priority) Configurations() int {
 	types := len(machines)
 	if types > 0 && p.MachineType == "" {
 		family := machines[0].Family()
-		types = max(types, types*family.ListedTypes/len(family.Machines()))
+		types = max(types, types*family.ListedTypes/len(families()[family.Name]))
 	}
 	switch p.Path() {
 	case "":
@@ -68,6 +89,9 @@ func Architecture(family catalog.Family) string {
 	return "amd64"
 }
 
+// NameOf is what classes and node labels call an accelerator.
+func NameOf(a catalog.Accelerator) string { return cmp.Or(a.TPU.Label, a.Type) }
+
 // Accelerator returns the name that the rule gives its GPU or TPU, and how
 // many it asks for on a node. Either may be left out.
 func (p Priority) Accelerator() (name string, count int) {
@@ -80,6 +104,7 @@ func (p Priority) Accelerator() (name string, count int) {
 	return "", 0
 }
 
+// candidates come BySize. Do not change them.
 func (p Priority) candidates() []catalog.Machine {
 	name, _ := p.Accelerator()
 	accelerator, known := catalog.LookupAccelerator(name)
@@ -97,9 +122,7 @@ func (p Priority) candidates() []catalog.Machine {
 		if familyName == "" && len(sizes) > 0 {
 			familyName = sizes[0].MachineFamily
 		}
-		if family, ok := catalog.LookupFamily(familyName); ok {
-			hosts = family.Machines()
-		}
+		hosts = families()[familyName]
 	}
 	if !known {
 		return hosts
@@ -123,5 +146,6 @@ func carrying(accelerator catalog.Accelerator, hosts []catalog.Machine) []catalo
 			}
 		}
 	}
+	slices.SortStableFunc(machines, BySize)
 	return machines
 }

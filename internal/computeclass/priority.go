@@ -152,6 +152,9 @@ func (p Priority) IsFlexStart() bool { return p.FlexStart != nil && p.FlexStart.
 // Affinity returns the rule's reservation affinity, or "" when it has none.
 func (p Priority) Affinity() string { return lo.FromPtr(p.Reservations).Affinity }
 
+// UsesReservations reports whether the rule draws on any, by name or not.
+func (p Priority) UsesReservations() bool { return p.Affinity() != "" && p.Affinity() != AffinityNone }
+
 // Path is how the rule buys its nodes. AnyBestEffort is On-Demand, since that
 // is what it falls back to. A NodePools rule has no path: the pools decide.
 func (p Priority) Path() catalog.Path {

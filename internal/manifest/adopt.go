@@ -20,7 +20,7 @@ import (
 // another request or plan.
 var foreignPrefixes = []string{
 	requestPrefix, "autoscaling.x-k8s.io/", "cluster-autoscaler.kubernetes.io/consume-provisioning-request",
-	"cluster-autoscaler.kubernetes.io/provisioning-class-name", "cloud.google.com/gke-tpu-slice-topology",
+	"cluster-autoscaler.kubernetes.io/provisioning-class-name", workload.SliceAnnotation,
 }
 
 // adopt frees a user's workload from the nodes that it was written for.
@@ -45,7 +45,7 @@ func (b *builder) adopt(w *workload.Workload) {
 func (b *builder) dropForeignSettings(w *workload.Workload) {
 	prefixes := foreignPrefixes
 	if b.teamQueue() == "" {
-		prefixes = append([]string{kueueGroup + "/"}, prefixes...)
+		prefixes = append([]string{workload.KueueGroup + "/"}, prefixes...)
 	}
 	var removed []string
 	all := []map[string]string{w.Labels, w.Annotations}

@@ -70,8 +70,6 @@ func (o SetRequest) zones(zones []string) []string {
 	return zones
 }
 
-func tpuLabel(m catalog.Machine) string { return cmp.Or(m.Accelerator().TPU.Label, m.AcceleratorType) }
-
 // rule returns the priority that buys a shape's machine on a path.
 func (b *builder) rule(shape catalog.Shape, path catalog.Path, zones []string) computeclass.Priority {
 	return b.placed(b.equipped(design.Rule(shape, path, zones), shape), shape)
@@ -155,7 +153,7 @@ func (b *builder) addClassJobs() {
 	name := b.class.Metadata.Name
 	where := placement{selector: map[string]string{computeclass.Label: name}, taints: map[string]string{computeclass.Label: name}}
 	if b.shape.IsTPU() {
-		where.selector[workload.TPULabel], where.selector[workload.TopologyLabel] = tpuLabel(b.shape.Machine), b.shape.Topology
+		where.selector[workload.TPULabel], where.selector[workload.TopologyLabel] = computeclass.NameOf(b.shape.Accelerator()), b.shape.Topology
 	}
 	if slices.ContainsFunc(b.class.Spec.Priorities, computeclass.Priority.IsSpot) {
 		where.taints[workload.SpotLabel] = "true"

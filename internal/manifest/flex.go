@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/workload"
 	"example.com/obtain/internal/times"
 	"example.com/obtain/plan"
@@ -60,9 +61,9 @@ func CanQueue(spec *plan.Spec) (ok bool, whyNot string) {
 // queuedNodes selects the planned hardware in a queued pool of the target zone.
 // A request has no zone of its own: this selector is what pins it.
 func (b *builder) queuedNodes() placement {
-	selector := map[string]string{corev1.LabelTopologyZone: b.Set.Target.Zone, flexStartLabel: "true"}
+	selector := map[string]string{corev1.LabelTopologyZone: b.Set.Target.Zone, workload.FlexStartLabel: "true"}
 	if b.shape.IsTPU() {
-		selector[workload.TPULabel], selector[workload.TopologyLabel] = tpuLabel(b.shape.Machine), b.shape.Topology
+		selector[workload.TPULabel], selector[workload.TopologyLabel] = computeclass.NameOf(b.shape.Accelerator()), b.shape.Topology
 	} else {
 		selector[corev1.LabelInstanceTypeStable] = b.shape.MachineType
 	}

@@ -14,11 +14,8 @@ import (
 	"example.com/obtain/plan"
 )
 
-const (
-	kueueGroup = "kueue.x-k8s.io"
-	// runTimeLabel has Kueue stop a job that has been admitted for so many seconds.
-	runTimeLabel = kueueGroup + "/max-exec-time-seconds"
-)
+// runTimeLabel has Kueue stop a job that has been admitted for so many seconds.
+const runTimeLabel = workload.KueueGroup + "/max-exec-time-seconds"
 
 // CanUseKueue reports whether a request that can queue also gets the set of Kueue.
 // The team's own queue takes that one's place.
@@ -60,8 +57,8 @@ func Kueue(o SetRequest) BuiltSet {
 	b.add(plan.ResourceFlavor, b.kueueObject("ResourceFlavor", b.clusterMeta(name), fields{}))
 	b.add(plan.ProvisioningRequestConfig, b.kueueObject("ProvisioningRequestConfig", b.clusterMeta(name), config))
 	b.add(plan.AdmissionCheck, b.kueueObject("AdmissionCheck", b.clusterMeta(name), fields{
-		"controllerName": kueueGroup + "/provisioning-request",
-		"parameters":     fields{"apiGroup": kueueGroup, "kind": "ProvisioningRequestConfig", "name": name},
+		"controllerName": workload.KueueGroup + "/provisioning-request",
+		"parameters":     fields{"apiGroup": workload.KueueGroup, "kind": "ProvisioningRequestConfig", "name": name},
 	}))
 	b.add(plan.ClusterQueue, b.kueueObject("ClusterQueue", b.clusterMeta(name), fields{
 		"namespaceSelector":       fields{"matchLabels": fields{corev1.LabelMetadataName: b.spec.Kubernetes.Namespace}},
@@ -90,12 +87,12 @@ func (b *builder) kueueSteps() {
 	b.checkStep()
 	b.applyInTime()
 	b.step("Watch the workload. Kueue starts the job when it is Admitted.",
-		"kubectl", "get", "workloads."+kueueGroup, "--namespace="+b.spec.Kubernetes.Namespace, "--watch")
+		"kubectl", "get", "workloads."+workload.KueueGroup, "--namespace="+b.spec.Kubernetes.Namespace, "--watch")
 	b.deleteStep()
 }
 
 func (b *builder) kueueObject(kind string, metadata, spec fields) fields {
-	return object(kueueGroup+"/"+b.spec.Kubernetes.KueueVersion, kind, metadata, spec)
+	return object(workload.KueueGroup+"/"+b.spec.Kubernetes.KueueVersion, kind, metadata, spec)
 }
 
 func (b *builder) requireKueue() {
@@ -103,7 +100,7 @@ func (b *builder) requireKueue() {
 	if b.spec.Kubernetes.KueueVersion == "v1beta1" {
 		text = "Kueue 0.12 or later must be installed, and must serve v1beta1."
 	}
-	b.require(text, "kubectl", "get", "--raw", "/apis/"+kueueGroup+"/"+b.spec.Kubernetes.KueueVersion)
+	b.require(text, "kubectl", "get", "--raw", "/apis/"+workload.KueueGroup+"/"+b.spec.Kubernetes.KueueVersion)
 }
 
 // requestConfig is the spec of a ProvisioningRequestConfig, less its parameters.
@@ -112,7 +109,7 @@ func (b *builder) requestConfig(job *workload.Workload) fields {
 		"provisioningClassName": queuedClass,
 		// This keeps the pods on the nodes that were made for them.
 		"podSetUpdates": fields{"nodeSelector": []fields{
-			{"key": "autoscaling.gke.io/provisioning-request", "valueFromProvisioningClassDetail": "ResizeRequestName"},
+			{"key": workload.RequestLabel, "valueFromProvisioningClassDetail": "ResizeRequestName"},
 		}},
 	}
 	if name := workload.AcceleratorOf(b.shape.Machine); name != "" {

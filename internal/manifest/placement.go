@@ -12,13 +12,11 @@ import (
 	"example.com/obtain/internal/kube/workload"
 )
 
-// GKE's node labels and taints, beyond those that name hardware.
+// The node labels and taints of GKE's that only a set needs.
 const (
-	nodePoolLabel  = "cloud.google.com/gke-nodepool"
-	flexStartLabel = "cloud.google.com/gke-flex-start"
-	policyLabel    = "cloud.google.com/placement-policy-name"
-	metadataLabel  = "iam.gke.io/gke-metadata-server-enabled"
-	queuedTaint    = "cloud.google.com/gke-queued"
+	policyLabel   = "cloud.google.com/placement-policy-name"
+	metadataLabel = "iam.gke.io/gke-metadata-server-enabled"
+	queuedTaint   = "cloud.google.com/gke-queued"
 )
 
 // placement ties pods to a set's nodes.
@@ -48,7 +46,7 @@ func (b *builder) place(pod *corev1.PodSpec, where placement) {
 			removed = append(removed, key+"="+value)
 		}
 	}
-	if terms := workload.RequiredNodeTerms(pod); terms != nil {
+	if terms := workload.ChoiceOf(pod).Terms; terms != nil {
 		for _, term := range terms {
 			for _, e := range slices.Concat(term.MatchExpressions, term.MatchFields) {
 				removed = append(removed, strings.TrimSpace(fmt.Sprintf("%s %s %s", e.Key, e.Operator, strings.Join(e.Values, ","))))
@@ -80,7 +78,7 @@ func dropRequiredNodeAffinity(pod *corev1.PodSpec) {
 func (b *builder) tolerate(pod *corev1.PodSpec, pathTaints map[string]string) {
 	// GKE reads these as asking for a path, and then makes no pool for a priority on another.
 	pod.Tolerations = slices.DeleteFunc(pod.Tolerations, func(t corev1.Toleration) bool {
-		return !b.isQueued() && (t.Key == flexStartLabel || t.Key == queuedTaint)
+		return !b.isQueued() && (t.Key == workload.FlexStartLabel || t.Key == queuedTaint)
 	})
 	taints := maps.Clone(pathTaints)
 	if name := workload.AcceleratorOf(b.shape.Machine); name != "" {

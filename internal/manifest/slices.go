@@ -99,7 +99,7 @@ func replicatedJobs(w *workload.Workload) []fields {
 func (b *builder) dropExclusiveTopology(w *workload.Workload) {
 	stale := func(key string, label any) bool {
 		stale := strings.HasSuffix(key, exclusive) && label != corev1.LabelHostname
-		if stale && (label != nodePoolLabel || slicesOf(b.shape) == 0) {
+		if stale && (label != workload.NodePoolLabel || slicesOf(b.shape) == 0) {
 			b.note("The %s's %s is removed, since it does not describe this set's nodes.", w.Kind, exclusive)
 		}
 		return stale || key == "alpha.jobset.sigs.k8s.io/node-selector"
@@ -115,11 +115,11 @@ func (b *builder) dropExclusiveTopology(w *workload.Workload) {
 // givePoolsToSlices has a controller do for its own slices what keepToOnePool does for a Job.
 func givePoolsToSlices(w *workload.Workload, hosts int) {
 	if w.Kind == workload.LeaderWorkerSet && len(w.Workers()) == len(w.Groups) {
-		set(&w.Annotations, leaderExclusive, nodePoolLabel)
+		set(&w.Annotations, leaderExclusive, workload.NodePoolLabel)
 	}
 	for i, job := range replicatedJobs(w) {
 		if g := w.Groups[i]; g.Worker && g.Size == hosts {
-			nested(job, "metadata", "annotations")[jobSetExclusive] = nodePoolLabel
+			nested(job, "metadata", "annotations")[jobSetExclusive] = workload.NodePoolLabel
 		}
 	}
 }
@@ -132,7 +132,7 @@ func keepToOnePool(job *workload.Workload) {
 	pod.Affinity.PodAffinity = cmp.Or(pod.Affinity.PodAffinity, &corev1.PodAffinity{})
 	pod.Affinity.PodAntiAffinity = cmp.Or(pod.Affinity.PodAntiAffinity, &corev1.PodAntiAffinity{})
 	term := func(operator metav1.LabelSelectorOperator) corev1.PodAffinityTerm {
-		return corev1.PodAffinityTerm{TopologyKey: nodePoolLabel, LabelSelector: &metav1.LabelSelector{
+		return corev1.PodAffinityTerm{TopologyKey: workload.NodePoolLabel, LabelSelector: &metav1.LabelSelector{
 			MatchLabels:      map[string]string{groupLabel: pod.Subdomain},
 			MatchExpressions: []metav1.LabelSelectorRequirement{{Key: jobNameLabel, Operator: operator, Values: []string{job.Name}}},
 		}}

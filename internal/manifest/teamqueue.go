@@ -10,7 +10,7 @@ import (
 )
 
 // requestPrefix starts the annotations that Kueue hands to its request as parameters.
-const requestPrefix = "provreq." + kueueGroup + "/"
+const requestPrefix = "provreq." + workload.KueueGroup + "/"
 
 // teamQueue is the LocalQueue that the request names, or "".
 func (b *builder) teamQueue() string { return b.spec.Kubernetes.LocalQueue }
@@ -37,7 +37,7 @@ func (b *builder) queueAsTheTeam() BuiltSet {
 func (b *builder) requireTeamQueue(w *workload.Workload) {
 	b.note("The %s goes through your queue %q, and starts when that admits it.", w.Kind, b.teamQueue())
 	b.require(fmt.Sprintf("The LocalQueue must exist, and Kueue's integration for %s must be on. The command names the queue's ClusterQueue.", w.Kind),
-		append(getEach("localqueues."+kueueGroup, []string{b.teamQueue()}), "--namespace="+w.Namespace)...)
+		append(getEach("localqueues."+workload.KueueGroup, []string{b.teamQueue()}), "--namespace="+w.Namespace)...)
 
 	quota := "quota for the workers' CPU and memory"
 	if name := workload.AcceleratorOf(b.shape.Machine); name != "" {

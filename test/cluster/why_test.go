@@ -84,7 +84,7 @@ func TestWhyNamesARequestThatGaveUp(t *testing.T) {
 func TestWhyReadsTheControllersOwnWords(t *testing.T) {
 	t.Parallel()
 	for want, edit := range map[string]func(metadata, pod fields){
-		"blocked queue_missing": func(metadata, _ fields) { metadata["labels"] = fields{kube.QueueLabel: "none"} },
+		"blocked queue_missing": func(metadata, _ fields) { metadata["labels"] = fields{"kueue.x-k8s.io/queue-name": "none"} },
 		"blocked selector":      func(_, pod fields) { pod["nodeSelector"] = fields{"team": "none"} },
 		"blocked pods_refused":  func(_, pod fields) { pod["priorityClassName"] = "none" },
 		"blocked volume": func(_, pod fields) {

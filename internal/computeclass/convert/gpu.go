@@ -10,10 +10,11 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/kube/workload"
 )
 
 // gpuResource is what pods ask for, and the key of the taint on GPU nodes.
-const gpuResource = "nvidia.com/gpu"
+const gpuResource = string(workload.GPU)
 
 // wantsGPUs reports whether the requirements rule out nodes without GPUs.
 func (p *pool) wantsGPUs() bool {

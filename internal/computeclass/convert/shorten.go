@@ -22,14 +22,13 @@ func (c class) shorten() {
 	} else if n > computeclass.MaxPriorities {
 		c[0].lose(nodeSpec+"requirements", "its GPU models come to %d priorities, and GKE starves the end of a list of more than %d; drop those that the workload does not need", n, computeclass.MaxPriorities)
 	}
+	n := c.configurations()
 	for _, p := range slices.Backward(c) {
-		for c.configurations() > computeclass.MaxConfigurations {
-			if !p.dropSpareFamily() {
-				break
-			}
+		for n > computeclass.MaxConfigurations && p.dropSpareFamily() {
+			n = c.configurations()
 		}
 	}
-	if n := c.configurations(); n > computeclass.MaxConfigurations {
+	if n > computeclass.MaxConfigurations {
 		c[0].note(nodeSpec+"requirements", "the families expand to about %d configurations, and GKE checks the availability of only the first %d; raise minCores where the pods allow",
 			n, computeclass.MaxConfigurations)
 	}
@@ -84,10 +83,7 @@ func kindOf(r rule) string {
 // byWorth orders the sizes of one kind. The largest comes first, since it holds
 // every pod that the pool did, and then the smallest, which wastes least.
 func byWorth(sizes []rule) []rule {
-	sizes = slices.SortedStableFunc(slices.Values(sizes), func(a, b rule) int {
-		x, y := a.Machines()[0], b.Machines()[0]
-		return cmp.Or(x.AcceleratorsPerNode-y.AcceleratorsPerNode, x.VCPUsPerNode-y.VCPUsPerNode, x.MemoryGBPerNode-y.MemoryGBPerNode)
-	})
+	sizes = slices.SortedStableFunc(slices.Values(sizes), func(a, b rule) int { return computeclass.BySize(a.Machines()[0], b.Machines()[0]) })
 	return slices.Concat(sizes[len(sizes)-1:], sizes[:len(sizes)-1])
 }
 

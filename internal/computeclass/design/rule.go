@@ -1,7 +1,6 @@
 package design
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/obtain/catalog"
@@ -16,7 +15,7 @@ func Rule(shape catalog.Shape, path catalog.Path, zones []string) computeclass.P
 	rule := computeclass.Priority{MachineType: shape.MachineType, Spot: new(path == catalog.Spot)}
 	switch {
 	case shape.IsTPU():
-		rule.TPU = &computeclass.TPU{Type: cmp.Or(shape.Accelerator().TPU.Label, shape.AcceleratorType), Count: shape.AcceleratorsPerNode, Topology: shape.Topology}
+		rule.TPU = &computeclass.TPU{Type: computeclass.NameOf(shape.Accelerator()), Count: shape.AcceleratorsPerNode, Topology: shape.Topology}
 	case shape.IsGPU():
 		rule.GPU = &computeclass.GPU{Type: shape.AcceleratorType, Count: shape.AcceleratorsPerNode}
 	}
@@ -36,6 +35,16 @@ func Rule(shape catalog.Shape, path catalog.Path, zones []string) computeclass.P
 // naming it. GKE reaches TPU reservations only by name.
 func IsOpen(h plan.Held, shape catalog.Shape) bool {
 	return !h.NameOnly && !h.Calendar && !shape.IsTPU()
+}
+
+// Consumes reports whether a rule's affinity lets its nodes of a shape draw on a reservation.
+func Consumes(rule computeclass.Priority, h plan.Held, shape catalog.Shape) bool {
+	if rule.Affinity() != computeclass.AffinitySpecific {
+		return rule.UsesReservations() && IsOpen(h, shape)
+	}
+	return slices.ContainsFunc(rule.Reservations.Specific, func(r computeclass.Reservation) bool {
+		return r.Name == h.Name && (r.Project == "" || r.Project == h.Project) && (len(r.Zones) == 0 || slices.Contains(r.Zones, h.Zone))
+	})
 }
 
 // Consuming returns the priorities by which a project consumes reservations:

@@ -6,10 +6,12 @@ import (
 	"time"
 
 	"github.com/samber/lo"
+	corev1 "k8s.io/api/core/v1"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/cluster"
+	"example.com/obtain/internal/kube/workload"
 )
 
 // infer judges the rules of a class that has no status for them. Each rule
@@ -43,7 +45,7 @@ func (e *explainer) infer(c *Class) {
 func (c *Class) pools() map[string]int {
 	pools := map[string]int{}
 	for _, node := range c.nodes {
-		pool := node.Labels[cluster.NodePoolLabel]
+		pool := node.Labels[workload.NodePoolLabel]
 		if i, ok := position(attribution(node.Annotations.PriorityIndex, c.spec())); ok {
 			pools[pool] = i
 		} else if _, seen := pools[pool]; !seen {
@@ -69,10 +71,7 @@ func (c *Class) ruleOf(s signal, pools map[string]int) *Priority {
 	if i, ok := pools[s.NodePool]; ok && i >= 0 {
 		return &c.Priorities[i]
 	}
-	rules := slices.DeleteFunc(c.rulesNamedBy(s.NodePool), func(i int) bool {
-		zones := c.object.Spec.Zones(c.object.Spec.Priorities[i])
-		return len(zones) > 0 && len(s.Zones) == 1 && !slices.Contains(zones, s.Zones[0])
-	})
+	rules := slices.DeleteFunc(c.rulesNamedBy(s.NodePool), func(i int) bool { return len(s.Zones) == 1 && !c.reaches(i, s.Zones[0]) })
 	if len(rules) != 1 {
 		return nil
 	}
@@ -160,7 +159,7 @@ func (c *Class) hasZonesLeft() bool {
 		return false
 	}
 	kept := len(c.waiting) > 0 && !slices.ContainsFunc(c.waiting, func(p *cluster.Pod) bool {
-		return !slices.Contains(failed, p.Spec.NodeSelector[cluster.ZoneLabel])
+		return !slices.Contains(failed, p.Spec.NodeSelector[corev1.LabelTopologyZone])
 	})
 	return !kept && slices.ContainsFunc(c.object.Spec.Priorities, func(rule computeclass.Priority) bool {
 		if zones := c.object.Spec.Zones(rule); len(zones) > 0 {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/kube/cluster"
 	"example.com/obtain/internal/times"
@@ -49,7 +51,7 @@ func (e *explainer) judge(c *Class) {
 }
 
 func (c *Class) rulesIn(states ...RuleState) int {
-	return count(c.standings(), func(s *Standing) bool { return slices.Contains(states, s.State) })
+	return lo.CountBy(c.standings(), func(s *Standing) bool { return slices.Contains(states, s.State) })
 }
 
 func (e *explainer) everyRuleFailed(c *Class) *bool {
@@ -57,7 +59,7 @@ func (e *explainer) everyRuleFailed(c *Class) *bool {
 	// GKE may never write UnableToProvision, but it is right when it does.
 	_, unable := c.object.Status.Conditions.Find("UnableToProvision", "True")
 	// With nobody waiting, the loss of some of a rule's shapes is no outage.
-	out := count(all, func(s *Standing) bool {
+	out := lo.CountBy(all, func(s *Standing) bool {
 		return s.out() && (!s.partlyOut() || len(c.waiting) > 0 || c.WaitingPods == nil)
 	})
 	switch {
@@ -87,7 +89,7 @@ func (c *Class) configFault() string {
 
 // trouble says what is amiss in a class that is not known to be out altogether.
 func (e *explainer) trouble(c *Class) string {
-	overdue := count(c.waiting, func(p *cluster.Pod) bool { return e.now.Sub(p.Created) > patience })
+	overdue := lo.CountBy(c.waiting, func(p *cluster.Pod) bool { return e.now.Sub(p.Created) > patience })
 	scaling := c.rulesIn(Provisioning) > 0 || len(c.recent) > 0 && c.recent[len(c.recent)-1].kind == attempt
 	switch backedOff := c.rulesIn(Suspended, Constrained); {
 	case c.zonesLeft && (backedOff > 0 || len(c.waiting) > 0 || c.WaitingPods == nil):

@@ -106,18 +106,17 @@ func (s *Search) reserved(o Option, judgement plan.Judgement, held []plan.Held) 
 // consumes reports whether a rule of the class already draws on a reservation.
 func (c *Class) consumes(h plan.Held, shape catalog.Shape) bool {
 	for i, rule := range c.object.Spec.Priorities {
-		switch zones := c.object.Spec.Zones(rule); rule.Affinity() {
-		case computeclass.AffinitySpecific:
-			if slices.ContainsFunc(rule.Reservations.Specific, func(r computeclass.Reservation) bool { return r.Name == h.Name }) {
-				return true
-			}
-		case computeclass.AffinityAnyBestEffort, computeclass.AffinityAnyThenFail:
-			if design.IsOpen(h, shape) && hasMachine(c.machinesOf(i), shape.Machine) && (len(zones) == 0 || slices.Contains(zones, h.Zone)) {
-				return true
-			}
+		if design.Consumes(rule, h, shape) && c.reaches(i, h.Zone) && hasMachine(c.machinesOf(i), shape.Machine) {
+			return true
 		}
 	}
 	return false
+}
+
+// reaches reports whether a rule may put nodes in a zone.
+func (c *Class) reaches(index int, zone string) bool {
+	zones := c.object.Spec.Zones(c.object.Spec.Priorities[index])
+	return len(zones) == 0 || slices.Contains(zones, zone)
 }
 
 // judged narrows a path's verdict, which is for a cluster design with time to
@@ -183,7 +182,7 @@ func (c *Class) againstRules(o Option) Option {
 			continue
 		}
 		covered := c.object.Spec.Zones(rule)
-		others := slices.DeleteFunc(slices.Clone(o.Zones), func(zone string) bool { return len(covered) == 0 || slices.Contains(covered, zone) })
+		others := slices.DeleteFunc(slices.Clone(o.Zones), func(zone string) bool { return c.reaches(i, zone) })
 		switch state := c.Priorities[i].State; {
 		case len(others) > 0, !o.promising() && len(covered) > 0:
 			o.Zones = others

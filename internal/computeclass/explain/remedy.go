@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
 	"sigs.k8s.io/yaml"
 
 	"example.com/obtain/catalog"
@@ -144,7 +145,7 @@ func freeScores(spec computeclass.Spec) []int {
 		scores = append(scores, score)
 	}
 	// Nothing is below 1, so the last rules share it, as far as GKE allows.
-	ones := count(spec.Priorities, func(p computeclass.Priority) bool { return p.PriorityScore == 1 })
+	ones := lo.CountBy(spec.Priorities, func(p computeclass.Priority) bool { return p.PriorityScore == 1 })
 	for ; ones < computeclass.MaxPerScore && len(scores) < wanted; ones++ {
 		scores = append(scores, 1)
 	}

@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+	corev1 "k8s.io/api/core/v1"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/cluster"
@@ -101,7 +104,7 @@ func (c *Class) spec() *computeclass.Spec {
 func (c *Class) describeNode(node *cluster.Node) Node {
 	return Node{
 		Name: node.Name, Attribution: attribution(node.Annotations.PriorityIndex, c.spec()),
-		MachineType: node.Labels[cluster.MachineTypeLabel], Zone: node.Zone(), Ready: node.Ready(),
+		MachineType: node.Labels[corev1.LabelInstanceTypeStable], Zone: node.Zone(), Ready: node.Ready(),
 	}
 }
 
@@ -173,13 +176,6 @@ func fitsAny(pod *cluster.Pod, machines []catalog.Machine, path catalog.Path) bo
 // perNode returns how many copies of a pod an empty node of the machine has
 // room for: 0 where its requests or its selectors rule the machine out.
 func perNode(pod *cluster.Pod, m catalog.Machine, path catalog.Path) int64 {
-	labels := map[string]string{
-		cluster.MachineTypeLabel: m.MachineType,
-		workload.FamilyLabel:     m.MachineFamily,
-		workload.GPULabel:        "",
-		workload.SpotLabel:       "",
-		"kubernetes.io/arch":     computeclass.Architecture(m.Family()),
-	}
 	// The kubelet, the system and DaemonSets take a share of each node. This is
 	// the least that they take, so that no pod is wrongly said not to fit.
 	const reservedMillicores, reservedBytes = 60, 1 << 29
@@ -187,15 +183,8 @@ func perNode(pod *cluster.Pod, m catalog.Machine, path catalog.Path) int64 {
 		cluster.CPU:    int64(m.VCPUsPerNode)*1000 - reservedMillicores,
 		cluster.Memory: int64(m.MemoryGBPerNode)<<30 - reservedBytes,
 	}
-	if m.IsTPU() {
-		labels[workload.TPULabel], room[cluster.TPU] = m.Accelerator().TPU.Label, int64(m.AcceleratorsPerNode)
-	} else {
-		labels[workload.GPULabel], room[cluster.GPU] = m.AcceleratorType, int64(m.AcceleratorsPerNode)
-	}
-	if path == catalog.Spot {
-		labels[workload.SpotLabel] = "true"
-	}
-	if !pod.Accepts(labels) {
+	room[lo.Ternary(m.IsTPU(), cluster.TPU, cluster.GPU)] = int64(m.AcceleratorsPerNode)
+	if !pod.Choice().Accepts(workload.NodeLabels(m, path)) {
 		return 0
 	}
 	const maxPodsPerNode = 110

@@ -1,12 +1,13 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
@@ -152,7 +153,7 @@ func (c *Class) zones(pods []podGroup) []string {
 }
 
 func acceptsZone(pod podGroup, zone string) bool {
-	return pod.Accepts(map[string]string{cluster.ZoneLabel: zone})
+	return pod.Choice().Accepts(map[string]string{corev1.LabelTopologyZone: zone})
 }
 
 func (s *Search) addCandidates(index int, all []podGroup) {
@@ -179,7 +180,7 @@ func (s *Search) addCandidates(index int, all []podGroup) {
 		near = append(near, neighbours(base, pods, holds)...)
 	}
 	for distance, m := range near {
-		if shape, ok := shapeOf(m, rule, s.nodesNeeded(index, base, m, pods)); ok {
+		if shape, ok := rule.ShapeOf(m, s.nodesNeeded(index, base, m, pods)); ok {
 			s.candidates = append(s.candidates, candidate{shape, index, base, pods, distance})
 		}
 	}
@@ -237,9 +238,7 @@ func neighbours(base catalog.Machine, pods []podGroup, holds func(catalog.Machin
 		if len(set) == 0 {
 			continue
 		}
-		smallest := slices.MinFunc(set, func(a, b catalog.Machine) int {
-			return cmp.Or(a.AcceleratorsPerNode-b.AcceleratorsPerNode, a.VCPUsPerNode-b.VCPUsPerNode, a.MemoryGBPerNode-b.MemoryGBPerNode)
-		})
+		smallest := slices.MinFunc(set, computeclass.BySize)
 		if !sameMachine(base, smallest) && !hasMachine(near, smallest) {
 			near = append(near, smallest)
 		}
@@ -274,18 +273,4 @@ func (s *Search) nodesNeeded(index int, base, m catalog.Machine, pods []podGroup
 	}
 	needed := max(forPods, float64(ofBase*base.UnitsPerNode())/float64(m.UnitsPerNode()))
 	return min(int(math.Ceil(needed)), catalog.MaxNodes)
-}
-
-// shapeOf rounds a number of TPU nodes up to whole slices of the rule's topology.
-func shapeOf(m catalog.Machine, rule computeclass.Priority, nodes int) (catalog.Shape, bool) {
-	if !m.IsTPU() {
-		return catalog.NewShape(m, nodes), true
-	}
-	want, perSlice := catalog.Want{MachineType: m.MachineType}, 1
-	if rule.TPU != nil && rule.TPU.Topology != "" {
-		want.Topology, perSlice = rule.TPU.Topology, max(1, catalog.Chips(rule.TPU.Topology)/m.AcceleratorsPerNode)
-	}
-	want.Nodes = new((nodes + perSlice - 1) / perSlice * perSlice)
-	shape, _, faults := catalog.Resolve(want, catalog.Floor{}, nil)
-	return shape, faults == nil
 }

@@ -84,7 +84,7 @@ func (e *explainer) gatherSignals() {
 	e.readLog(e.addFromLog)
 	for _, class := range e.classes {
 		slices.SortFunc(class.signals, bySignalTime)
-		old := count(class.signals, func(s signal) bool { return e.now.Sub(s.Time) > longestBackoff })
+		old := lo.CountBy(class.signals, func(s signal) bool { return e.now.Sub(s.Time) > longestBackoff })
 		class.recent = class.signals[old:]
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/cluster"
@@ -57,7 +59,7 @@ func (e *explainer) readStatus(c *Class) {
 	if slices.ContainsFunc(c.object.Status.Priorities, func(p cluster.PriorityStatus) bool { return slices.ContainsFunc(p.Conditions, older) }) {
 		c.note("The class was edited after part of its status was written, so a state may belong to the rule that was in that position before.")
 	}
-	if count(c.standings(), func(s *Standing) bool { return s.State == Suspended && s.Reason == quotaExceeded }) > 1 {
+	if lo.CountBy(c.standings(), func(s *Standing) bool { return s.State == Suspended && s.Reason == quotaExceeded }) > 1 {
 		c.note("GKE writes one rule's quota error on every rule that is backed off, so some of these may be stockouts.")
 	}
 }
@@ -162,13 +164,4 @@ func (s *Standing) partlyOut() bool {
 	excluded, _ := strconv.Atoi(match[1]) // The pattern admits only small numbers.
 	all, _ := strconv.Atoi(match[2])
 	return excluded < all
-}
-
-func count[T any](items []T, matches func(T) bool) (n int) {
-	for _, item := range items {
-		if matches(item) {
-			n++
-		}
-	}
-	return n
 }

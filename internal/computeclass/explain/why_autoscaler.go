@@ -136,7 +136,7 @@ func scaleUpFailed(pod *cluster.Pod, failures []signal) *Hold {
 	if cause.hold == Stockout {
 		h.Summary = "Stocked out" + inZones(zones) + ": Google could not give " + node + "."
 	}
-	if gravest.Reason == internalError && pod.Selects(flexStartLabel) == "true" {
+	if gravest.Reason == internalError && pod.Selects(workload.FlexStartLabel) == "true" {
 		h.Fix += " A Flex-Start pool can fail this way in a zone that has no capacity."
 	}
 	h.Zones = zones
@@ -151,7 +151,7 @@ func (q *inquiry) scalingUp(pod *cluster.Pod, began signal) *Hold {
 	h := hold(AtAutoscaler, ScalingUp, "The autoscaler is adding a node%s.", inZones(began.zones()))
 	seen := lo.Ternary(q.Live, q.now, q.schedulerOn(pod).Time)
 	switch waited := seen.Sub(began.Time); {
-	case pod.Selects(flexStartLabel) == "true":
+	case pod.Selects(workload.FlexStartLabel) == "true":
 		h = hold(AtAutoscaler, RequestWaiting, "The autoscaler has asked for a Flex-Start node%s, which comes when Google has one.", inZones(began.zones()))
 	case waited > provisionTime && !began.Time.IsZero():
 		h = hold(AtAutoscaler, ScaleUpFailed, "The autoscaler asked for a node%s, and %s later the pod had none.", inZones(began.zones()), times.FormatDuration(waited.Truncate(time.Minute)))
@@ -159,5 +159,3 @@ func (q *inquiry) scalingUp(pod *cluster.Pod, began signal) *Hold {
 	h.Zones = began.zones()
 	return h.quoting(quoteSignal(began))
 }
-
-const flexStartLabel = "cloud.google.com/gke-flex-start"

@@ -10,6 +10,7 @@ import (
 
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/cluster"
+	"example.com/obtain/internal/kube/workload"
 )
 
 // queuePhrases are in Kueue's reasons and messages for a Workload without quota.
@@ -40,8 +41,8 @@ var queueSummaries = map[Cause]string{
 // queueOf is empty for a workload that names no queue.
 func queueOf(family *cluster.Family) string {
 	labels := append(
-		lo.Map(family.Workloads, func(o *cluster.Object, _ int) string { return o.Labels[cluster.QueueLabel] }),
-		lo.Map(family.Pods, func(p *cluster.Pod, _ int) string { return p.Labels[cluster.QueueLabel] })...)
+		lo.Map(family.Workloads, func(o *cluster.Object, _ int) string { return o.Labels[workload.QueueLabel] }),
+		lo.Map(family.Pods, func(p *cluster.Pod, _ int) string { return p.Labels[workload.QueueLabel] })...)
 	return input.Clip(cmp.Or(labels...))
 }
 

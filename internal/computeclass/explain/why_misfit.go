@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"example.com/obtain/catalog"
+	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/cluster"
 	"example.com/obtain/internal/kube/workload"
@@ -58,9 +59,9 @@ type nodeSurvey struct {
 }
 
 func (q *inquiry) nodesFor(pod *cluster.Pod) nodeSurvey {
-	s, keys, requests := nodeSurvey{read: q.hasAllNodes(pod)}, pod.Keys(), pod.Requests()
+	s, keys, requests := nodeSurvey{read: q.hasAllNodes(pod)}, pod.Choice().Keys(), pod.Requests()
 	for _, node := range q.nodes {
-		if !pod.Accepts(lo.SliceToMap(keys, func(key string) (string, string) { return key, node.Labels[key] })) {
+		if !pod.Choice().Accepts(lo.SliceToMap(keys, func(key string) (string, string) { return key, node.Labels[key] })) {
 			continue
 		}
 		s.selected = append(s.selected, node)
@@ -188,7 +189,7 @@ func inCatalog(pod *cluster.Pod, nodes nodeSurvey) *Hold {
 	if !known || len(nodes.equipped) > 0 {
 		return nil
 	}
-	if proper := cmp.Or(model.TPU.Label, model.Type); label == workload.GPULabel && proper != written {
+	if proper := computeclass.NameOf(model); label == workload.GPULabel && proper != written {
 		return hold(AtNodePool, NoSuchHardware, "It selects the accelerator %q, which GKE calls %s.", input.Clip(written), proper)
 	}
 	most := lo.Max(lo.Map(model.Sizes(), func(m catalog.Machine, _ int) int { return m.AcceleratorsPerNode }))
@@ -201,7 +202,7 @@ func inCatalog(pod *cluster.Pod, nodes nodeSurvey) *Hold {
 }
 
 func poolOf(nodes []*cluster.Node) string {
-	if pools := lo.Uniq(lo.Map(nodes, func(n *cluster.Node, _ int) string { return n.Labels[cluster.NodePoolLabel] })); len(pools) == 1 && pools[0] != "" {
+	if pools := lo.Uniq(lo.Map(nodes, func(n *cluster.Node, _ int) string { return n.Labels[workload.NodePoolLabel] })); len(pools) == 1 && pools[0] != "" {
 		return "node pool " + input.Clip(pools[0])
 	}
 	return "a node pool"
@@ -243,10 +244,10 @@ func noRoom(pod *cluster.Pod, nodes nodeSurvey, link Link, scheduler, autoscaler
 // unmatched names the labels that the pod asks for and no node has.
 func (q *inquiry) unmatched(pod *cluster.Pod, nodes nodeSurvey, link Link, tainted bool) *Hold {
 	var asked, absent []string
-	for _, key := range first(pod.Keys(), maxGroups) {
+	for _, key := range first(pod.Choice().Keys(), maxGroups) {
 		label := input.Clip(strings.TrimSuffix(key+"="+pod.Selects(key), "="))
 		asked = append(asked, label)
-		if nodes.read && !slices.ContainsFunc(q.nodes, func(n *cluster.Node) bool { return pod.Accepts(map[string]string{key: n.Labels[key]}) }) {
+		if nodes.read && !slices.ContainsFunc(q.nodes, func(n *cluster.Node) bool { return pod.Choice().Accepts(map[string]string{key: n.Labels[key]}) }) {
 			absent = append(absent, label)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/samber/lo"
+	corev1 "k8s.io/api/core/v1"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
@@ -44,7 +45,7 @@ func (a *Answer) Search(project string, options RemedyOptions) *Search {
 		waiting: slices.Repeat([]*cluster.Pod{a.Hold.pod.Anywhere()}, a.Hold.wanted),
 	}
 	if options.Locations == nil {
-		zones := slices.Concat(a.Hold.Zones, []string{a.Hold.pod.Selects(cluster.ZoneLabel)}, lo.Map(a.nodes, func(n *cluster.Node, _ int) string { return n.Zone() }))
+		zones := slices.Concat(a.Hold.Zones, []string{a.Hold.pod.Selects(corev1.LabelTopologyZone)}, lo.Map(a.nodes, func(n *cluster.Node, _ int) string { return n.Zone() }))
 		if zone, known := lo.Find(zones, catalog.IsZone); known {
 			options.Locations = []string{catalog.RegionOf(zone)}
 		}
@@ -59,7 +60,7 @@ func (a *Answer) ruleFor(pod *cluster.Pod) (rule computeclass.Priority, named bo
 	if pod == nil {
 		return rule, false
 	}
-	rule.MachineType = pod.Selects(cluster.MachineTypeLabel)
+	rule.MachineType = pod.Selects(corev1.LabelInstanceTypeStable)
 	if rule.MachineType == "" {
 		rule.MachineFamily = pod.Selects(workload.FamilyLabel)
 	}
@@ -69,13 +70,13 @@ func (a *Answer) ruleFor(pod *cluster.Pod) (rule computeclass.Priority, named bo
 	case requests[cluster.GPU] > 0:
 		rule.GPU = &computeclass.GPU{Type: a.labelFor(pod, workload.GPULabel)}
 	}
-	if a.Hold.Link == AtRequest || pod.Selects(flexStartLabel) == "true" {
+	if a.Hold.Link == AtRequest || pod.Selects(workload.FlexStartLabel) == "true" {
 		rule.FlexStart = &computeclass.FlexStart{Enabled: true}
 	} else {
 		rule.Spot = new(pod.Selects(workload.SpotLabel) == "true")
 	}
 	// Quota fails in a whole region.
-	if zones := lo.CoalesceSliceOrEmpty(a.Hold.Zones, lo.Compact([]string{pod.Selects(cluster.ZoneLabel)})); len(zones) > 0 && a.Hold.Cause != Quota {
+	if zones := lo.CoalesceSliceOrEmpty(a.Hold.Zones, lo.Compact([]string{pod.Selects(corev1.LabelTopologyZone)})); len(zones) > 0 && a.Hold.Cause != Quota {
 		rule.Location = &computeclass.Location{Zones: zones}
 	}
 	return rule, len(rule.Machines()) > 0

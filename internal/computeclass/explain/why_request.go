@@ -145,7 +145,7 @@ func (q *inquiry) unusedRequest(pod *cluster.Pod) *Hold {
 func (q *inquiry) hasNodesOf(r *cluster.Object) bool {
 	resize := r.Status.Details["ResizeRequestName"]
 	return slices.ContainsFunc(q.family.Pods, func(p *cluster.Pod) bool { return p.Spec.NodeName != "" && !p.Finished() }) ||
-		resize != "" && slices.ContainsFunc(q.nodes, func(n *cluster.Node) bool { return n.Labels["autoscaling.gke.io/provisioning-request"] == resize })
+		resize != "" && slices.ContainsFunc(q.nodes, func(n *cluster.Node) bool { return n.Labels[workload.RequestLabel] == resize })
 }
 
 func requestFailed(name string, cause Cause, zones []string) *Hold {

@@ -120,7 +120,7 @@ func dropIncompatible(d *draft, open []lint.Finding, try attempt) {
 
 // isHeld reports whether capacity is reserved for the rule, or kept by it.
 func isHeld(p computeclass.Priority) bool {
-	return p.Affinity() != "" && p.Affinity() != computeclass.AffinityNone || p.MinimumCapacity != nil
+	return p.UsesReservations() || p.MinimumCapacity != nil
 }
 
 // enableAutoCreation is only for Autopilot, which creates the node pools

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"example.com/obtain/internal/computeclass/lint"
 	"example.com/obtain/internal/kube/kubefile"
 )
@@ -45,21 +47,28 @@ func correctFile(in *kubefile.Input, classes []*lint.Class) (*kubefile.Input, []
 	file := in.Files[0]
 	var edits []edit
 	var changes []Change
-	for len(classes) > 0 {
-		source, n := classes[0].Source, 1
-		for n < len(classes) && classes[n].Source.Start == source.Start {
-			n++
-		}
-		before := file.Text[source.Start:source.End]
-		after, made := correctDocument(before, classes[:n])
+	for _, together := range byDocument(classes) {
+		source := together[0].Source
+		after, made := correctDocument(file.Text[source.Start:source.End], together)
 		if after != nil {
 			edits = append(edits, edit{source.Start, source.End, string(after)})
 		}
-		changes, classes = append(changes, made...), classes[n:]
+		changes = append(changes, made...)
 	}
+	return editFile(in, edits, changes)
+}
+
+func byDocument(classes []*lint.Class) [][]*lint.Class {
+	return lo.PartitionBy(classes, func(c *lint.Class) int { return c.Source.Start })
+}
+
+// editFile returns an input of one file with the edits made. If it would not then
+// read as so many objects, it returns the same input, with the changes as not made.
+func editFile(in *kubefile.Input, edits []edit, changes []Change) (*kubefile.Input, []Change) {
 	if len(edits) == 0 {
 		return in, changes
 	}
+	file := in.Files[0]
 	text, err := applied(file.Text, edits)
 	if after := kubefile.Parse(file.Name, text); err == nil && after.Err() == nil && len(after.Objects) == len(in.Objects) {
 		return after, changes

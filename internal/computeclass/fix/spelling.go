@@ -19,7 +19,7 @@ func respell(in *kubefile.Input, classes []*lint.Class) (*kubefile.Input, []Chan
 	file := in.Files[0]
 	var edits []edit
 	var changes []Change
-	for _, together := range lo.PartitionBy(classes, func(c *lint.Class) int { return c.Source.Start }) {
+	for _, together := range byDocument(classes) {
 		source := together[0].Source
 		var doc *document
 		var unusable error
@@ -43,13 +43,9 @@ func respell(in *kubefile.Input, classes []*lint.Class) (*kubefile.Input, []Chan
 			}
 		}
 	}
-	if len(edits) == 0 {
+	after, changes := editFile(in, edits, changes)
+	if after == in {
 		return in, changes
-	}
-	text, err := applied(file.Text, edits)
-	after := kubefile.Parse(file.Name, text)
-	if err != nil || after.Err() != nil || len(after.Objects) != len(in.Objects) {
-		return in, notMade(changes, errLayout)
 	}
 	// A field that is now known may hold misspelt ones of its own.
 	after, more := respell(after, lint.NewReview(after, lint.Options{}).Classes)

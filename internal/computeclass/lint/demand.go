@@ -2,7 +2,6 @@ package lint
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"example.com/obtain/catalog"
@@ -108,7 +107,7 @@ func (d *Demand) add(w *Workload) {
 	}
 	d.addVolumes(w.volumes)
 	if w.classes != nil && len(d.placed) < maxPlacements {
-		if key := fmt.Sprint(w.placement); !d.placements[key] {
+		if key := w.key(); !d.placements[key] {
 			d.placements[key] = true
 			d.placed = append(d.placed, w)
 		}

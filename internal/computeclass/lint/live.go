@@ -123,7 +123,7 @@ type machineKey struct {
 // of the machines that hold them, the one that takes least quota. It keeps to
 // machines that are not large, and are sold on the priority's path, if it can.
 func (k *classCheck) shapeOf(p priority) (catalog.Shape, bool) {
-	shapes := lo.FilterMap(p.holding(k.Demand.Floor), func(m catalog.Machine, _ int) (catalog.Shape, bool) { return p.inSlices(m, k.Demand.nodesOf(m)) })
+	shapes := lo.FilterMap(p.holding(k.Demand.Floor), func(m catalog.Machine, _ int) (catalog.Shape, bool) { return p.ShapeOf(m, k.Demand.nodesOf(m)) })
 	if len(shapes) == 0 {
 		return catalog.Shape{}, false
 	}
@@ -139,23 +139,6 @@ func (k *classCheck) shapeOf(p priority) (catalog.Shape, bool) {
 	return slices.MinFunc(shapes, func(a, b catalog.Shape) int {
 		return cmp.Or(cmp.Compare(drawback(a), drawback(b)), cmp.Compare(a.Units(), b.Units()), cmp.Compare(a.Nodes, b.Nodes))
 	}), true
-}
-
-// inSlices rounds some TPU hosts up to whole slices of the priority's topology.
-func (p priority) inSlices(m catalog.Machine, nodes int) (catalog.Shape, bool) {
-	if !m.IsTPU() {
-		return catalog.NewShape(m, nodes), true
-	}
-	wanted := lo.FromPtr(p.TPU).Topology
-	topology, ok := lo.Find(m.Topologies(), func(t string) bool { return wanted == "" || t == wanted })
-	if !ok {
-		return catalog.Shape{}, false
-	}
-	hosts := max(catalog.Chips(topology)/m.AcceleratorsPerNode, 1)
-	count := (nodes + hosts - 1) / hosts
-	shape := catalog.NewShape(m, count*hosts)
-	shape.Topology, shape.Slices = topology, count
-	return shape, true
 }
 
 // nodesOf returns how many nodes of a machine the workloads fill, and at least

@@ -5,6 +5,7 @@ import (
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/computeclass"
+	"example.com/obtain/internal/computeclass/design"
 	"example.com/obtain/plan"
 )
 
@@ -94,13 +95,6 @@ func (pr *probe) reserved() plan.Judgement {
 }
 
 func (pr *probe) consumes(held plan.Held) bool {
-	if !slices.Contains(pr.Locations, held.Zone) && !slices.Contains(pr.Locations, catalog.RegionOf(held.Zone)) {
-		return false
-	}
-	if pr.Affinity() != computeclass.AffinitySpecific {
-		return !held.NameOnly && pr.usesReservations()
-	}
-	return slices.ContainsFunc(pr.Reservations.Specific, func(r computeclass.Reservation) bool {
-		return r.Name == held.Name && (r.Project == "" || r.Project == held.Project) && (len(r.Zones) == 0 || slices.Contains(r.Zones, held.Zone))
-	})
+	inReach := slices.Contains(pr.Locations, held.Zone) || slices.Contains(pr.Locations, catalog.RegionOf(held.Zone))
+	return inReach && design.Consumes(pr.Priority, held, pr.Shape)
 }

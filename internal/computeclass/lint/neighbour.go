@@ -3,6 +3,8 @@ package lint
 import (
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/kubefile"
 )
@@ -55,7 +57,7 @@ var capacityQuotaSchema = sync.OnceValue(func() schema {
 
 func wholeQuantities(n *notes, resources place) {
 	for name, value := range resources.Fields() {
-		q, err := quantity(value)
+		q, err := value.Quantity()
 		if _, whole := q.AsInt64(); value.Exists() && (err != nil || !whole || q.Sign() < 0) {
 			n.refuse(InvalidValue, resources.holding(name, value), "want a whole quantity such as 32 or 512Gi, got %s; write a very large one in plain digits", describe(value, kubefile.Missing))
 		}
@@ -66,7 +68,7 @@ func (n *notes) capacityQuota() {
 	n.conform(n.root, capacityQuotaSchema())
 	n.needVersion(computeclass.SinceCapacityQuota, "CapacityQuota", n.root.at("kind"))
 	refuseType := func(label string, at place) {
-		if label == "node.kubernetes.io/instance-type" || label == "beta.kubernetes.io/instance-type" {
+		if label == corev1.LabelInstanceTypeStable || label == corev1.LabelInstanceType {
 			n.refuse(CapacityQuotaInstanceType, at,
 				"GKE marks a quota that selects an instance type as invalid, and does not enforce it; select cloud.google.com/machine-family or %s", computeclass.Label)
 		}

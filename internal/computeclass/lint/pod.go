@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -85,68 +86,25 @@ var clashingLabels = []string{workload.FamilyLabel, workload.GPULabel, workload.
 
 // placement is what a pod says of its nodes. A list is nil when it takes any.
 type placement struct {
-	// clashing is the first of clashingLabels that it requires.
+	// clashing is one of clashingLabels that it requires.
 	clashing                      string
 	classes, zones, architectures []string
-	tolerations                   []toleration
-}
-
-type toleration struct {
-	computeclass.Taint
-	Operator corev1.TolerationOperator `json:"operator"`
-}
-
-// nodeChoice is a pod's node selector, and the terms of its required affinity.
-type nodeChoice struct {
-	selector kubefile.Value
-	terms    []corev1.NodeSelectorTerm
+	tolerations                   []corev1.Toleration
 }
 
 // placementOf passes over values of the wrong type: pods are not lint's to validate.
 func placementOf(pod kubefile.Value) placement {
-	c := nodeChoice{selector: pod.Get("nodeSelector")}
-	_ = pod.Get("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms").Decode(&c.terms)
-	p := placement{classes: c.allowed(computeclass.Label), zones: c.allowed(corev1.LabelTopologyZone), architectures: c.allowed(corev1.LabelArchStable)}
+	var c workload.NodeChoice
+	_ = pod.Get("nodeSelector").Decode(&c.Selector)
+	_ = pod.Get("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms").Decode(&c.Terms)
+	p := placement{classes: c.Only(computeclass.Label), zones: c.Only(corev1.LabelTopologyZone), architectures: c.Only(corev1.LabelArchStable)}
 	_ = pod.Get("tolerations").Decode(&p.tolerations)
-	p.clashing, _ = lo.Find(clashingLabels, c.requires)
+	p.clashing = lo.FirstOrEmpty(slices.DeleteFunc(c.Keys(), func(key string) bool { return !slices.Contains(clashingLabels, key) }))
 	return p
 }
 
-// requires reports whether the selector or a term names a label.
-func (c nodeChoice) requires(label string) bool {
-	return c.selector.Get(label).Exists() || slices.ContainsFunc(c.terms, func(term corev1.NodeSelectorTerm) bool {
-		return slices.ContainsFunc(term.MatchExpressions, func(e corev1.NodeSelectorRequirement) bool { return e.Key == label })
-	})
-}
-
-// allowed returns the values of a node label that the pod insists on. It is nil
-// when the pod takes any.
-func (c nodeChoice) allowed(label string) []string {
-	if value := c.selector.Get(label).Text(); value != "" {
-		return []string{value}
-	}
-	var values []string
-	for _, term := range c.terms {
-		before := len(values)
-		for _, e := range term.MatchExpressions {
-			if e.Key == label && e.Operator == corev1.NodeSelectorOpIn {
-				values = append(values, e.Values...)
-			}
-		}
-		if len(values) == before {
-			return nil // A node need meet only one term.
-		}
-	}
-	slices.Sort(values)
-	return slices.Compact(values)
-}
-
-// tolerates takes a toleration's empty key or effect to match any, as Kubernetes does.
-func (p placement) tolerates(taint computeclass.Taint) bool {
-	return taint.Effect == string(corev1.TaintEffectPreferNoSchedule) || slices.ContainsFunc(p.tolerations, func(t toleration) bool {
-		return (t.Key == "" || t.Key == taint.Key) && (t.Effect == "" || t.Effect == taint.Effect) &&
-			(t.Operator == corev1.TolerationOpExists || t.Value == taint.Value)
-	})
+func (p placement) tolerates(t computeclass.Taint) bool {
+	return workload.Tolerates(p.tolerations, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
 }
 
 func (k *classCheck) podPlacement() {
@@ -184,4 +142,12 @@ func (k *classCheck) mismatch(w *Workload) (at place, why string) {
 		return k.list, "runs only in " + input.Clip(strings.Join(w.zones, ", ")) + ", which no priority allows, so its pods stay Pending"
 	}
 	return k.list, ""
+}
+
+// key is the same for equal placements. How long a toleration lasts is behind a pointer, and of no concern here.
+func (p placement) key() string {
+	return fmt.Sprint(p.clashing, p.classes, p.zones, p.architectures, lo.Map(p.tolerations, func(t corev1.Toleration, _ int) corev1.Toleration {
+		t.TolerationSeconds = nil
+		return t
+	}))
 }

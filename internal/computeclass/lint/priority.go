@@ -72,11 +72,8 @@ func (r *Review) unknown(what, name string, names func() []string) string {
 	return r.suggestions[key]
 }
 
-// nameInClass is what a class must call the accelerator.
-func nameInClass(a catalog.Accelerator) string { return cmp.Or(a.TPU.Label, a.Type) }
-
 func acceleratorNames() []string {
-	return lo.Map(catalog.Accelerators(), func(a catalog.Accelerator, _ int) string { return nameInClass(a) })
+	return lo.Map(catalog.Accelerators(), func(a catalog.Accelerator, _ int) string { return computeclass.NameOf(a) })
 }
 
 func (p priority) acceleratorField() place {
@@ -125,7 +122,7 @@ func (k *classCheck) acceleratorDetails(p priority) {
 	if name == "" || len(p.machines) == 0 {
 		return
 	}
-	if proper := nameInClass(p.machines[0].Accelerator()); name != proper {
+	if proper := computeclass.NameOf(p.machines[0].Accelerator()); name != proper {
 		k.add(UnknownHardware, Warning, p.acceleratorField().at("type"), "GKE knows %q as %s", input.Clip(name), proper)
 	}
 	if topology := lo.FromPtr(p.TPU).Topology; topology != "" && !isPlaceholder(topology) && !slices.Contains(p.topologies, topology) {
@@ -135,7 +132,7 @@ func (k *classCheck) acceleratorDetails(p priority) {
 }
 
 func (k *classCheck) purchase(p priority) {
-	path, reserved := p.Path(), p.usesReservations()
+	path, reserved := p.Path(), p.UsesReservations()
 	if reserved && (path == catalog.Spot || path == catalog.FlexStart) {
 		k.add(ReservationConflict, Error, p.place.at("reservations"), "%s nodes cannot consume a reservation; give the reservation a priority of its own", path.Title())
 	}

@@ -18,10 +18,6 @@ func (p priority) usesPools() bool     { return len(p.NodePools) > 0 }
 func (p priority) isAccelerated() bool { return p.accelerated }
 func (p priority) isArm() bool         { return p.architecture == "arm64" }
 
-func (p priority) usesReservations() bool {
-	return p.Affinity() != "" && p.Affinity() != computeclass.AffinityNone
-}
-
 // reliesOnPriorities reports whether the class has priorities and nothing under
 // them. ScaleUpAnyway adds general-purpose nodes, which serve only a CPU class.
 func (k *classCheck) reliesOnPriorities() bool {

@@ -1,17 +1,14 @@
 package lint
 
 import (
-	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"example.com/obtain/catalog"
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/internal/kube/workload"
-	"example.com/obtain/internal/yamldoc"
 )
 
 // maxPods bounds a count of replicas, far above any cluster's.
@@ -34,61 +31,44 @@ type Workload struct {
 func workloadsOf(o kubefile.Object, storage *storage) []*Workload {
 	var workloads []*Workload
 	owned := sync.OnceValue(func() bool { return o.Get("metadata", "ownerReferences").Exists() })
-	findTemplates(o.Kind, place{Value: o.Value}, func(template place, pods int) {
-		spec := template.Get("spec")
+	for _, set := range podSetsOf(o.Kind, o.Value) {
+		spec := set.Template.Get("spec")
 		if !spec.Get("containers").Exists() {
-			return
+			continue
 		}
-		w := &Workload{Name: o.Kind + "/" + input.Clip(o.Name), Pods: min(max(pods, 0), maxPods), pod: podResources(spec), placement: placementOf(spec)}
+		w := &Workload{Name: o.Kind + "/" + input.Clip(o.Name), Pods: min(max(set.Pods, 0), maxPods), pod: podResources(spec), placement: placementOf(spec)}
 		if owned() {
 			w.Pods = 0
 		}
 		w.floor = workload.RequestsOf(&w.pod).Floor()
 		w.volumes = storage.volumesOf(o, w.Name, spec)
 		workloads = append(workloads, w)
-	})
+	}
 	return workloads
 }
 
-// findTemplates calls add with each pod template of an object, and how many of
-// its pods run at once.
-func findTemplates(kind string, object place, add func(template place, pods int)) {
-	count := func(v place, keys ...string) int { return min(v.at(keys...).number(1), maxPods) }
-	parallel := func(job place) int { return min(count(job, "parallelism"), job.at("completions").number(maxPods)) }
+// podSetsOf adds to the kinds that Obtain plans those that it only reviews. Pods and
+// Deployments come by the thousand in a saved cluster, so they are not decoded whole.
+func podSetsOf(kind string, object kubefile.Value) []workload.PodSet {
 	switch kind {
-	case "Pod":
-		add(object, 1)
+	case workload.Pod:
+		return []workload.PodSet{{Template: object, Pods: 1}}
 	case "PodTemplate":
-		add(object.at("template"), 0)
+		return []workload.PodSet{{Template: object.Get("template")}}
 	case "DaemonSet":
-		add(object.at("spec", "template"), 0)
-	case "Deployment", "StatefulSet", "ReplicaSet", "ReplicationController", "Rollout":
-		add(object.at("spec", "template"), count(object, "spec", "replicas"))
-	case "Job":
-		add(object.at("spec", "template"), parallel(object.at("spec")))
+		return []workload.PodSet{{Template: object.Get("spec", "template")}}
+	case workload.Deployment, "ReplicaSet", "ReplicationController", "Rollout":
+		return []workload.PodSet{{Template: object.Get("spec", "template"), Pods: place{Value: object.Get("spec", "replicas")}.number(1)}}
 	case "CronJob":
-		findTemplates("Job", object.at("spec", "jobTemplate"), add)
-	case "JobSet":
-		for _, job := range object.at("spec", "replicatedJobs").items() {
-			add(job.at("template", "spec", "template"), count(job, "replicas")*parallel(job.at("template", "spec")))
-		}
-	case "LeaderWorkerSet":
-		groups, group := count(object, "spec", "replicas"), object.at("spec", "leaderWorkerTemplate")
-		workers := count(group, "size")
-		if group.has("leaderTemplate") {
-			add(group.at("leaderTemplate"), groups)
-			workers--
-		}
-		add(group.at("workerTemplate"), groups*workers)
-	case "RayCluster", "RayJob", "RayService":
-		cluster := object.at("spec")
-		for _, nested := range []place{cluster, cluster.at("rayClusterSpec"), cluster.at("rayClusterConfig")} {
-			add(nested.at("headGroupSpec", "template"), 1)
-			for _, group := range nested.at("workerGroupSpecs").items() {
-				add(group.at("template"), count(group, "replicas")*count(group, "numOfHosts"))
-			}
-		}
+		return podSetsOf(workload.Job, object.Get("spec", "jobTemplate"))
 	}
+	traits, known := workload.TraitsOf(kind)
+	if !known {
+		return nil
+	}
+	var tree map[string]any
+	_ = object.Decode(&tree) // Workloads are not lint's to validate.
+	return traits.PodSets(tree)
 }
 
 // podResources reads only what sizes a pod, so that a fault elsewhere in the
@@ -111,13 +91,9 @@ func podResources(spec kubefile.Value) corev1.PodSpec {
 func quantities(v kubefile.Value) corev1.ResourceList {
 	list := corev1.ResourceList{}
 	for name, value := range v.Fields() {
-		if q, err := quantity(value); err == nil {
+		if q, err := value.Quantity(); err == nil {
 			list[corev1.ResourceName(name)] = q
 		}
 	}
 	return list
-}
-
-func quantity(v kubefile.Value) (resource.Quantity, error) {
-	return yamldoc.Quantity(strings.Trim(string(v.JSON), `"`))
 }

@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/kubefile"
 	"example.com/obtain/internal/kube/workload"
-	"example.com/obtain/internal/yamldoc"
 )
 
 // The indexes of Amounts.
@@ -69,11 +69,10 @@ const largest = 1 << 46
 func (m *milli) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, `"%dm"`, *m), nil }
 
 func (m *milli) UnmarshalJSON(data []byte) error {
-	text := strings.TrimSpace(strings.Trim(string(data), `"`))
-	q, err := yamldoc.Quantity(text)
+	q, err := kubefile.Of(data).Quantity()
 	switch {
 	case err != nil || q.Sign() < 0:
-		return fmt.Errorf("%q is not a quantity such as 500m or 16Gi", input.Clip(text))
+		return fmt.Errorf("%q is not a quantity such as 500m or 16Gi", input.Clip(strings.Trim(string(data), `"`)))
 	case q.CmpInt64(largest) < 0:
 		*m = milli(q.MilliValue())
 	default:

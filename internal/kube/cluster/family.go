@@ -139,7 +139,7 @@ func (l *Lineage) Family(key Key) *Family {
 		}
 	}
 	for _, objects := range [][]*Object{f.Workloads, f.Queued, f.Requests} {
-		slices.SortFunc(objects, ByAge)
+		slices.SortFunc(objects, byAge)
 	}
 	return f
 }

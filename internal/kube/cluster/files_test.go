@@ -109,7 +109,7 @@ func TestAffinitySelectsAClassAndRefusesNodes(t *testing.T) {
 		t.Errorf("selects %q", class)
 	}
 	for labels, want := range map[[2]string]bool{{"a", "true"}: true, {"b", ""}: false, {"c", ""}: true, {"c", "true"}: false} {
-		if pod.Accepts(map[string]string{"zone": labels[0], "spot": labels[1]}) != want {
+		if pod.Choice().Accepts(map[string]string{"zone": labels[0], "spot": labels[1]}) != want {
 			t.Errorf("%v: want %v", labels, want)
 		}
 	}

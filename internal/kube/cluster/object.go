@@ -13,13 +13,6 @@ import (
 	"example.com/obtain/internal/kube/workload"
 )
 
-// Well-known node labels.
-const (
-	ZoneLabel        = "topology.kubernetes.io/zone"
-	MachineTypeLabel = "node.kubernetes.io/instance-type"
-	NodePoolLabel    = "cloud.google.com/gke-nodepool"
-)
-
 // Meta is an object's metadata.
 type Meta struct {
 	Ref
@@ -134,7 +127,7 @@ func (n *Node) Class() string { return n.Labels[computeclass.Label] }
 
 // Zone returns the node's zone.
 func (n *Node) Zone() string {
-	return cmp.Or(n.Labels[ZoneLabel], n.Labels["failure-domain.beta.kubernetes.io/zone"])
+	return cmp.Or(n.Labels[corev1.LabelTopologyZone], n.Labels[corev1.LabelFailureDomainBetaZone])
 }
 
 // Allocatable returns what the node offers to pods.

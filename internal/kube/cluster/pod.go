@@ -2,9 +2,9 @@ package cluster
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
+	"github.com/samber/lo"
 	corev1 "k8s.io/api/core/v1"
 
 	"example.com/obtain/internal/computeclass"
@@ -20,7 +20,7 @@ type Pod struct {
 		Affinity     struct {
 			Node struct {
 				Required struct {
-					Terms []term `json:"nodeSelectorTerms,omitzero"`
+					Terms []corev1.NodeSelectorTerm `json:"nodeSelectorTerms,omitzero"`
 				} `json:"requiredDuringSchedulingIgnoredDuringExecution,omitzero"`
 			} `json:"nodeAffinity,omitzero"`
 		} `json:"affinity,omitzero"`
@@ -91,10 +91,6 @@ type volume struct {
 	Ephemeral *struct{} `json:"ephemeral,omitzero"`
 }
 
-type term struct {
-	Expressions []corev1.NodeSelectorRequirement `json:"matchExpressions,omitzero"`
-}
-
 // Requests returns what the scheduler sets aside for the pod.
 func (p *Pod) Requests() Amounts { return p.requests }
 
@@ -162,75 +158,23 @@ func (p *Pod) Waits() (waits []Wait) {
 
 // Tolerates reports whether a taint lets the pod be scheduled.
 func (p *Pod) Tolerates(taint corev1.Taint) bool {
-	return taint.Effect == corev1.TaintEffectPreferNoSchedule || slices.ContainsFunc(p.Spec.Tolerations, func(t corev1.Toleration) bool {
-		return (t.Effect == "" || t.Effect == taint.Effect) && (t.Key == "" || t.Key == taint.Key) &&
-			(t.Operator == corev1.TolerationOpExists || t.Value == taint.Value)
-	})
+	return workload.Tolerates(p.Spec.Tolerations, taint)
+}
+
+// Choice returns what the pod requires of its node's labels.
+func (p *Pod) Choice() workload.NodeChoice {
+	return workload.NodeChoice{Selector: p.Spec.NodeSelector, Terms: p.Spec.Affinity.Node.Required.Terms}
 }
 
 // SelectedClass names the ComputeClass that the pod asks for, if any.
 func (p *Pod) SelectedClass() string { return p.Selects(computeclass.Label) }
 
 // Selects returns the value that the pod asks of a node label, or the first of several.
-func (p *Pod) Selects(label string) string {
-	if value := p.Spec.NodeSelector[label]; value != "" {
-		return value
-	}
-	for _, t := range p.Spec.Affinity.Node.Required.Terms {
-		for _, e := range t.Expressions {
-			if e.Key == label && e.Operator == "In" && len(e.Values) > 0 {
-				return e.Values[0]
-			}
-		}
-	}
-	return ""
-}
-
-// Accepts reports whether the pod's node selector and required affinity allow
-// a node with these labels. An empty value is a label that the node lacks; a
-// label that is not listed is taken to suit.
-func (p *Pod) Accepts(labels map[string]string) bool {
-	for key, want := range p.Spec.NodeSelector {
-		if value, listed := labels[key]; listed && value != want {
-			return false
-		}
-	}
-	terms := p.Spec.Affinity.Node.Required.Terms
-	return len(terms) == 0 || slices.ContainsFunc(terms, func(t term) bool {
-		return !slices.ContainsFunc(t.Expressions, func(e corev1.NodeSelectorRequirement) bool { return refuses(e, labels) })
-	})
-}
-
-// Keys lists the node labels that the pod's selector and required affinity name, in order.
-func (p *Pod) Keys() []string {
-	keys := slices.Collect(maps.Keys(p.Spec.NodeSelector))
-	for _, t := range p.Spec.Affinity.Node.Required.Terms {
-		for _, e := range t.Expressions {
-			keys = append(keys, e.Key)
-		}
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
-}
+func (p *Pod) Selects(label string) string { return lo.FirstOrEmpty(p.Choice().Values(label)) }
 
 // Anywhere returns a copy of the pod that selects no nodes and waits at no gate.
 func (p *Pod) Anywhere() *Pod {
 	free := *p
 	free.Spec.NodeSelector, free.Spec.Affinity.Node.Required.Terms, free.Spec.Gates = nil, nil, nil
 	return &free
-}
-
-func refuses(e corev1.NodeSelectorRequirement, labels map[string]string) bool {
-	value, listed := labels[e.Key]
-	switch {
-	case !listed:
-		return false
-	case e.Operator == "In":
-		return !slices.Contains(e.Values, value)
-	case e.Operator == "NotIn":
-		return slices.Contains(e.Values, value)
-	case e.Operator == "DoesNotExist":
-		return value != ""
-	}
-	return value == ""
 }

@@ -60,7 +60,7 @@ func ReadProgress(ctx context.Context, config *rest.Config, refs []WorkloadRef, 
 			return nil, fmt.Errorf("reading the cluster: %w", err)
 		}
 	}
-	all := lo.GroupBy(slices.SortedFunc(maps.Values(s.Objects), ByAge), func(o *Object) string { return o.Kind })
+	all := lo.GroupBy(slices.SortedFunc(maps.Values(s.Objects), byAge), func(o *Object) string { return o.Kind })
 	return lo.Map(lo.PartitionBy(roots, func(o *Object) string { return o.Annotations.PairID }), func(set []*Object, _ int) Progress {
 		jobs := belongingTo(set, all[workload.Job])
 		workloads := belongingTo(slices.Concat(set, jobs), all[KueueWorkload])
@@ -74,11 +74,10 @@ func (s *Snapshot) getTracked(ctx context.Context, client *rest.RESTClient, ref 
 	if !tracked {
 		return nil, nil
 	}
-	result := s.trackedSource(k, ref.Namespace).request(client, ref.APIVersion).Name(ref.Name).Do(ctx)
-	if err := result.Error(); err != nil {
+	body, err := fetch(ctx, s.trackedSource(k, ref.Namespace).request(client, ref.APIVersion).Name(ref.Name))
+	if err != nil {
 		return nil, err
 	}
-	body, _ := result.Raw() // Its error is the one above, with less detail.
 	if !json.Valid(body) {
 		return nil, errors.New("the reply is not a Kubernetes object")
 	}

@@ -17,10 +17,9 @@ import (
 	"k8s.io/client-go/rest"
 
 	"example.com/obtain/internal/input"
+	"example.com/obtain/internal/kube/workload"
 	"example.com/obtain/plan"
 )
-
-const kueueGroup = "kueue.x-k8s.io"
 
 // kueueObject has what is read of a LocalQueue, a ClusterQueue or a
 // ResourceFlavor, in either of Kueue's versions.
@@ -75,9 +74,8 @@ type queueReader struct {
 }
 
 func (r *queueReader) get(ctx context.Context, into any, path ...string) error {
-	result := r.client.Get().AbsPath(path...).Do(ctx)
-	body, _ := result.Raw() // Its error is the one below, with less detail.
-	if err := result.Error(); err != nil {
+	body, err := fetch(ctx, r.client.Get().AbsPath(path...))
+	if err != nil {
 		return err
 	}
 	return json.Unmarshal(body, into)
@@ -85,7 +83,7 @@ func (r *queueReader) get(ctx context.Context, into any, path ...string) error {
 
 func (r *queueReader) read(ctx context.Context) error {
 	var group metav1.APIGroup
-	if err := r.get(ctx, &group, "/apis", kueueGroup); apierrors.IsNotFound(err) {
+	if err := r.get(ctx, &group, "/apis", workload.KueueGroup); apierrors.IsNotFound(err) {
 		return closed("Kueue is not installed")
 	} else if err != nil {
 		return err

@@ -175,17 +175,23 @@ func (from source) request(client *rest.RESTClient, apiVersion string) *rest.Req
 	return client.Get().AbsPath(root, apiVersion).NamespaceIfScoped(from.namespace, from.namespace != "").Resource(from.plural)
 }
 
+// fetch returns a reply's body, or the cause that the server gives for refusing.
+func fetch(ctx context.Context, request *rest.Request) ([]byte, error) {
+	result := request.Do(ctx)
+	body, _ := result.Raw() // Its error is the one below, with less detail.
+	return body, result.Error()
+}
+
 func (from source) list(ctx context.Context, client *rest.RESTClient, apiVersion string) error {
 	for token := ""; ; {
 		request := from.request(client, apiVersion).Param("limit", strconv.Itoa(pageSize)).Param("continue", token)
 		if from.selector != "" {
 			request.Param("fieldSelector", from.selector)
 		}
-		result := request.Do(ctx)
-		if err := result.Error(); err != nil {
+		body, err := fetch(ctx, request)
+		if err != nil {
 			return err
 		}
-		body, _ := result.Raw() // Its error is the one above, with less detail.
 		page := kubefile.Of(body)
 		if !json.Valid(body) || !page.Get("metadata").Exists() {
 			return errors.New("the reply is not a Kubernetes list")

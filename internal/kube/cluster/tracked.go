@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -19,9 +18,6 @@ const (
 	ProvisioningRequest = "ProvisioningRequest"
 	PodTemplate         = "PodTemplate"
 )
-
-// QueueLabel names the LocalQueue that a workload goes through.
-const QueueLabel = "kueue.x-k8s.io/queue-name"
 
 // Object is a workload, or what stands between one and its nodes: Kueue's
 // Workload, a ProvisioningRequest and its PodTemplate.
@@ -104,7 +100,7 @@ type trackedKind struct {
 }
 
 var trackedKinds = append([]trackedKind{
-	{KueueWorkload, KueueWorkloads, "workloads", []string{kueueGroup + "/v1beta2", kueueGroup + "/v1beta1"}, nil},
+	{KueueWorkload, KueueWorkloads, "workloads", []string{workload.KueueGroup + "/v1beta2", workload.KueueGroup + "/v1beta1"}, nil},
 	{ProvisioningRequest, Requests, "provisioningrequests", []string{"autoscaling.x-k8s.io/v1", "autoscaling.x-k8s.io/v1beta1"}, nil},
 	{PodTemplate, PodTemplates, "podtemplates", []string{"v1"}, nil},
 }, lo.FilterMap(workload.AllTraits(), func(t workload.Traits, _ int) (trackedKind, bool) {
@@ -126,21 +122,17 @@ func (s *Snapshot) addTracked(k trackedKind, v kubefile.Value) error {
 		return err
 	}
 	o.Kind = k.kind
-	templates := []kubefile.Value{v.Get("template")}
+	sets := []workload.PodSet{{Template: v.Get("template")}}
 	if k.traits != nil {
 		var tree map[string]any
 		if err := v.Decode(&tree); err != nil {
 			return err
 		}
-		o.Suspended = k.traits.Suspended(tree)
-		templates = lo.Map(k.traits.Templates(tree), func(template any, _ int) kubefile.Value {
-			text, _ := json.Marshal(template) // It came from JSON.
-			return kubefile.Of(text)
-		})
+		o.Suspended, sets = k.traits.Suspended(tree), k.traits.PodSets(tree)
 	}
-	for _, template := range templates {
-		var set PodSet
-		if err := decode(template, &set.Template); err != nil {
+	for _, found := range sets {
+		set := PodSet{Count: found.Pods}
+		if err := decode(found.Template, &set.Template); err != nil {
 			return err
 		} else if set.Template != nil {
 			o.Spec.PodSets = append(o.Spec.PodSets, set)
@@ -188,13 +180,15 @@ func (s *Snapshot) Unconsumed(namespace string) []*Object {
 			requests = append(requests, o)
 		default:
 			for _, set := range o.Spec.PodSets {
-				named[lo.FromPtrOr(set.Template, Pod{}).Annotations.Request] = true
+				if set.Template != nil {
+					named[set.Template.Request()] = true
+				}
 			}
 		}
 	}
-	slices.SortFunc(requests, ByAge)
+	slices.SortFunc(requests, byAge)
 	return slices.DeleteFunc(requests, func(r *Object) bool { return named[r.Name] })
 }
 
-// ByAge orders objects from the oldest.
-func ByAge(a, b *Object) int { return cmp.Or(a.Created.Compare(b.Created), a.Key().Compare(b.Key())) }
+// byAge orders objects from the oldest.
+func byAge(a, b *Object) int { return cmp.Or(a.Created.Compare(b.Created), a.Key().Compare(b.Key())) }

@@ -46,7 +46,7 @@ func (s *Snapshot) Encode() ([]byte, error) {
 			Classes: classes, Nodes: inOrder(s.Nodes), Pods: inOrder(s.Pods), Events: append(inOrder(s.Events), inOrder(s.Warnings)...),
 			Budgets: inOrder(s.Budgets), NodeMetrics: inOrder(s.NodeMetrics), PodMetrics: inOrder(s.PodMetrics),
 		},
-		Objects: slices.SortedFunc(maps.Values(s.Objects), ByAge), Audit: s.Audit,
+		Objects: slices.SortedFunc(maps.Values(s.Objects), byAge), Audit: s.Audit,
 		Autoscaler: lo.Map(s.Autoscaler, func(e AutoscalerEntry, _ int) timedEntry { return timedEntry{e.Time, e} }),
 	})
 }

@@ -7,7 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	exactjson "sigs.k8s.io/json"
+
+	"example.com/obtain/internal/yamldoc"
 )
 
 // Type is the JSON type of a Value.
@@ -67,6 +70,11 @@ func (v Value) Text() string {
 		return ""
 	}
 	return unquote(v.JSON)
+}
+
+// Quantity reads a quantity, which Kubernetes takes as a string or as a number.
+func (v Value) Quantity() (resource.Quantity, error) {
+	return yamldoc.Quantity(strings.TrimSpace(strings.Trim(string(v.JSON), `"`)))
 }
 
 // Decode fills target by its json tags, as Kubernetes does: names match in

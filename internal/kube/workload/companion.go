@@ -42,7 +42,7 @@ func (d *document) helmHook() string {
 func (d *document) isLeftOut() bool {
 	hook := d.helmHook()
 	return hook != "" && !strings.Contains(hook, "install") ||
-		d.Group() == "kueue.x-k8s.io" || d.Kind == "ProvisioningRequest" || d.Kind == "PodTemplate"
+		d.Group() == KueueGroup || d.Kind == "ProvisioningRequest" || d.Kind == "PodTemplate"
 }
 
 func (r *reader) companions() {

@@ -55,4 +55,4 @@ func (w *Workload) Demand(shape catalog.Shape) map[corev1.ResourceName]int64 {
 
 // WholeNodeMilliCPU is what a pod requests to have a node to itself: more than
 // half of it, in tenths of a vCPU.
-func WholeNodeMilliCPU(m catalog.Machine) int64 { return MilliCPURoom(m) * 7 / 8 / 100 * 100 }
+func WholeNodeMilliCPU(m catalog.Machine) int64 { return milliCPURoom(m) * 7 / 8 / 100 * 100 }

@@ -77,7 +77,7 @@ func (r *reader) stored() json.RawMessage {
 }
 
 func (d *document) isWorkload() bool {
-	traits, known := traitsOf(d.Kind)
+	traits, known := TraitsOf(d.Kind)
 	return known && d.Group() == traits.Group
 }
 

@@ -50,8 +50,8 @@ func memoryRoom(gb int) int64 {
 	return (unreserved(total, memoryBands)-kernel)*mib - systemMemory
 }
 
-// MilliCPURoom returns the CPU that a node of the machine leaves for a workload.
-func MilliCPURoom(m catalog.Machine) int64 {
+// milliCPURoom returns the CPU that a node of the machine leaves for a workload.
+func milliCPURoom(m catalog.Machine) int64 {
 	if slices.Contains(sharedCore, m.MachineType) {
 		return cpuRoom(1)
 	}

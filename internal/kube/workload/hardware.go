@@ -29,22 +29,10 @@ func AcceleratorOf(m catalog.Machine) corev1.ResourceName {
 	return ""
 }
 
-// The node labels by which pods name hardware on GKE.
-const (
-	GPULabel      = "cloud.google.com/gke-accelerator"
-	TPULabel      = "cloud.google.com/gke-tpu-accelerator"
-	TopologyLabel = "cloud.google.com/gke-tpu-topology"
-	FamilyLabel   = "cloud.google.com/machine-family"
-	SpotLabel     = "cloud.google.com/gke-spot"
-)
-
 // sharingLabels select nodes on which a pod's GPU is only part of a real one.
 var sharingLabels = []string{
 	"cloud.google.com/gke-gpu-sharing-strategy", "cloud.google.com/gke-max-shared-clients-per-gpu", "cloud.google.com/gke-gpu-partition-size",
 }
-
-// sliceAnnotation gives the part of a larger slice that a pod's replica takes.
-const sliceAnnotation = "cloud.google.com/gke-tpu-slice-topology"
 
 // readLabels are the node labels that sway a plan.
 var readLabels = slices.Concat(zoneLabels, regionLabels, sharingLabels, []string{
@@ -90,12 +78,12 @@ func (r *reader) hardware() {
 func (r *reader) subSlice() string {
 	var chosen string
 	for _, g := range r.Workers() {
-		switch own := g.Template.Annotations[sliceAnnotation]; {
+		switch own := g.Template.Annotations[SliceAnnotation]; {
 		case own == "" || own == chosen || isBlank(own):
 		case catalog.Chips(own) == 0:
-			r.fault(g.annotationAt(sliceAnnotation), "%q is not a topology, such as 2x4", input.Clip(own))
+			r.fault(g.annotationAt(SliceAnnotation), "%q is not a topology, such as 2x4", input.Clip(own))
 		case chosen != "":
-			r.fault(g.annotationAt(sliceAnnotation), "the workers take slices of both %s and %s; a plan is for one kind of slice, so plan each apart", chosen, own)
+			r.fault(g.annotationAt(SliceAnnotation), "the workers take slices of both %s and %s; a plan is for one kind of slice, so plan each apart", chosen, own)
 		default:
 			chosen = own
 		}
@@ -155,25 +143,7 @@ func (r *reader) selects(keys ...string) string {
 	return chosen
 }
 
-// allowedValues lists the values that a pod's selector or required affinity
-// names for a node label.
+// allowedValues lists the values that a pod asks of a node label, less blanks.
 func allowedValues(pod *corev1.PodSpec, key string) []string {
-	if value := pod.NodeSelector[key]; value != "" && !isBlank(value) {
-		return []string{value}
-	}
-	var values []string
-	for _, term := range RequiredNodeTerms(pod) {
-		for _, expression := range term.MatchExpressions {
-			if expression.Key == key && expression.Operator == corev1.NodeSelectorOpIn {
-				values = append(values, expression.Values...)
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Compact(values), isBlank)
-}
-
-// RequiredNodeTerms returns a pod's required node affinity.
-func RequiredNodeTerms(pod *corev1.PodSpec) []corev1.NodeSelectorTerm {
-	affinity := cmp.Or(cmp.Or(pod.Affinity, &corev1.Affinity{}).NodeAffinity, &corev1.NodeAffinity{})
-	return cmp.Or(affinity.RequiredDuringSchedulingIgnoredDuringExecution, &corev1.NodeSelector{}).NodeSelectorTerms
+	return slices.DeleteFunc(ChoiceOf(pod).Values(key), isBlank)
 }

@@ -164,7 +164,8 @@ func rayCluster(prefix string) []place {
 	}
 }
 
-func traitsOf(kind string) (Traits, bool) {
+// TraitsOf describes a kind, if it is one of workload.
+func TraitsOf(kind string) (Traits, bool) {
 	return lo.Find(kinds, func(t Traits) bool { return t.Kind == kind })
 }
 

@@ -1,8 +1,11 @@
 package workload
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
+
+	"example.com/obtain/internal/kube/kubefile"
 )
 
 // AllTraits describes every kind of workload.
@@ -18,13 +21,19 @@ func (t Traits) Suspended(object map[string]any) bool {
 	return t.suspend != "" && get(object, join("spec", t.suspend)) == true
 }
 
-// Templates lists the pod templates of an object of the kind. Unlike Read, it
-// checks nothing: the object is one that a cluster has accepted.
-func (t Traits) Templates(object map[string]any) (templates []any) {
+// PodSet is a pod template, and how many of its pods run at once.
+type PodSet struct {
+	Template kubefile.Value
+	Pods     int
+}
+
+// PodSets lists those of an object of the kind. Unlike Read, it checks nothing.
+func (t Traits) PodSets(object map[string]any) (sets []PodSet) {
 	for _, s := range t.slots(object) {
 		if template := s.template.read(s); template != nil {
-			templates = append(templates, template)
+			text, _ := json.Marshal(template) // It came from JSON.
+			sets = append(sets, PodSet{kubefile.Of(text), s.count(s.replicas) * s.count(s.size)})
 		}
 	}
-	return templates
+	return sets
 }

@@ -70,7 +70,7 @@ func (l load) perNode(m catalog.Machine) int {
 		l.MilliCPU = 1000
 	}
 	if l.MilliCPU > 0 {
-		pods = min(pods, MilliCPURoom(m)/l.MilliCPU)
+		pods = min(pods, milliCPURoom(m)/l.MilliCPU)
 	}
 	if l.MemoryBytes > 0 {
 		pods = min(pods, memoryRoom(m.MemoryGBPerNode)/l.MemoryBytes)

@@ -33,12 +33,13 @@ func (r *reader) placement() {
 	r.classZones = slices.DeleteFunc(classZones(r.class), isBlank)
 	r.Locations = slices.Clone(r.classZones)
 	for _, g := range r.Workers() {
-		g.terms = termsOf(&g.Template.Spec)
-		for _, term := range g.terms {
-			for _, e := range term {
-				if slices.Contains(zoneLabels, e.Key) || slices.Contains(regionLabels, e.Key) {
-					r.Locations = append(r.Locations, e.Values...)
-				}
+		g.place = placeOf(&g.Template.Spec)
+		for _, key := range sortedKeys(g.place.Selector) {
+			r.Locations = append(r.Locations, g.place.Selector[key])
+		}
+		for _, term := range g.place.Terms {
+			for _, e := range term.MatchExpressions {
+				r.Locations = append(r.Locations, e.Values...)
 			}
 		}
 	}
@@ -51,20 +52,19 @@ func (r *reader) placement() {
 	}
 }
 
-// termsOf returns the pod's choices of node: it takes one that meets all the
-// requirements of any term. Those with a blank in them are passed over.
-func termsOf(pod *corev1.PodSpec) [][]corev1.NodeSelectorRequirement {
-	var selector []corev1.NodeSelectorRequirement
-	for _, key := range sortedKeys(pod.NodeSelector) {
-		selector = append(selector, corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{pod.NodeSelector[key]}})
+// placeOf returns the part of a pod's choice of node that is of zones and regions.
+// Whatever has a blank in it is passed over.
+func placeOf(pod *corev1.PodSpec) NodeChoice {
+	binds := func(key string, values ...string) bool {
+		return (slices.Contains(zoneLabels, key) || slices.Contains(regionLabels, key)) && !slices.ContainsFunc(values, isBlank)
 	}
-	terms := lo.CoalesceSliceOrEmpty(RequiredNodeTerms(pod), []corev1.NodeSelectorTerm{{}})
-	selector = slices.DeleteFunc(selector, func(e corev1.NodeSelectorRequirement) bool { return !slices.Contains(readLabels, e.Key) })
-	return lo.Map(terms, func(term corev1.NodeSelectorTerm, _ int) []corev1.NodeSelectorRequirement {
-		return slices.DeleteFunc(slices.Concat(selector, term.MatchExpressions), func(e corev1.NodeSelectorRequirement) bool {
-			return slices.ContainsFunc(e.Values, isBlank)
-		})
-	})
+	whole := ChoiceOf(pod)
+	place := NodeChoice{Selector: lo.PickBy(whole.Selector, func(key, value string) bool { return binds(key, value) })}
+	for _, term := range whole.Terms {
+		binding := lo.Filter(term.MatchExpressions, func(e corev1.NodeSelectorRequirement, _ int) bool { return binds(e.Key, e.Values...) })
+		place.Terms = append(place.Terms, corev1.NodeSelectorTerm{MatchExpressions: binding})
+	}
+	return place
 }
 
 // Allows reports whether every worker may run in a zone. Given a region, it
@@ -74,21 +74,15 @@ func (w *Workload) Allows(location string) bool {
 	if w == nil || len(w.Locations) == 0 {
 		return true
 	}
-	met := func(e corev1.NodeSelectorRequirement) bool {
-		value := location
-		if slices.Contains(regionLabels, e.Key) {
-			value = catalog.RegionOf(location)
-		} else if !slices.Contains(zoneLabels, e.Key) {
-			return true
-		}
-		if e.Operator == corev1.NodeSelectorOpIn {
-			return slices.Contains(e.Values, value)
-		}
-		return !slices.Contains(e.Values, value)
+	labels := map[string]string{}
+	for _, key := range zoneLabels {
+		labels[key] = location
 	}
-	return (len(w.classZones) == 0 || slices.Contains(w.classZones, location)) && lo.EveryBy(w.Workers(), func(g *Group) bool {
-		return slices.ContainsFunc(g.terms, func(term []corev1.NodeSelectorRequirement) bool { return lo.EveryBy(term, met) })
-	})
+	for _, key := range regionLabels {
+		labels[key] = catalog.RegionOf(location)
+	}
+	return (len(w.classZones) == 0 || slices.Contains(w.classZones, location)) &&
+		lo.EveryBy(w.Workers(), func(g *Group) bool { return g.place.Accepts(labels) })
 }
 
 // WhyNot says why the workers, planned in a project, may not use a reservation.

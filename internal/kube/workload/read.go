@@ -35,9 +35,6 @@ const (
 	maxFaults = 20
 )
 
-// QueueLabel names a workload's Kueue LocalQueue.
-const QueueLabel = "kueue.x-k8s.io/queue-name"
-
 // Read reads a request's workload field: an object, a list of them, or the
 // text of a file. Fault paths start with "workload".
 func Read(field json.RawMessage) (*Workload, input.Faults) {

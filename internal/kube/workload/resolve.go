@@ -90,8 +90,8 @@ func (w *Workload) misfit(want catalog.Want) input.Faults {
 		return w.tooMuch(pod.Resource, "a worker asks for %d %s, and %s has %d", pod.Accelerators, pod.Resource, m.MachineType, m.AcceleratorsPerNode)
 	case pod.MemoryBytes > memoryRoom(m.MemoryGBPerNode):
 		return w.tooMuch(corev1.ResourceMemory, "a worker requests %.5g GiB of memory, and %s leaves pods about %d GiB", float64(pod.MemoryBytes)/gib, m.MachineType, memoryRoom(m.MemoryGBPerNode)/gib)
-	case pod.MilliCPU > MilliCPURoom(m):
-		return w.tooMuch(corev1.ResourceCPU, "a worker requests %g CPUs, and %s leaves pods about %g", float64(pod.MilliCPU)/1000, m.MachineType, float64(MilliCPURoom(m)/100)/10)
+	case pod.MilliCPU > milliCPURoom(m):
+		return w.tooMuch(corev1.ResourceCPU, "a worker requests %g CPUs, and %s leaves pods about %g", float64(pod.MilliCPU)/1000, m.MachineType, float64(milliCPURoom(m)/100)/10)
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ type (
 // misspelt count or selector would change the plan unseen.
 func (r *reader) checkFields() {
 	for _, d := range r.file {
-		traits, _ := traitsOf(d.Kind)
+		traits, _ := TraitsOf(d.Kind)
 		core, isCore := coreKinds[d.Kind]
 		switch c := (checker{r, d}); {
 		case d.Kind == "" || d.APIVersion == "":

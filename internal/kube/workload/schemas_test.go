@@ -42,7 +42,7 @@ func TestSchemasKnowEveryFieldOfTheUpstreamDefinitions(t *testing.T) {
 		if err != nil || yaml.Unmarshal(text, &definition) != nil {
 			t.Fatalf("reading %s: %v", file, err)
 		}
-		traits, _ := traitsOf(kind)
+		traits, _ := TraitsOf(kind)
 		if name := get(definition, "metadata.name"); name != traits.CRD {
 			t.Errorf("the definition of %s is %s, not %s", kind, name, traits.CRD)
 		}

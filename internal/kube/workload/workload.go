@@ -81,8 +81,8 @@ type Group struct {
 	// hasCopies marks a group whose kind counts its copies, and scalesByCopies
 	// one that grows by copies even where it has only one.
 	hasCopies, scalesByCopies bool
-	// terms are a worker's choices of node, as the file has them.
-	terms [][]corev1.NodeSelectorRequirement
+	// place is a worker's choice of zones and regions, as the file has it.
+	place NodeChoice
 }
 
 // Pods is how many of the group's pods run at once.
@@ -99,7 +99,7 @@ func NewJob(name string, pods int, template corev1.PodTemplateSpec) *Workload {
 
 // Traits describes the workload's kind.
 func (w *Workload) Traits() Traits {
-	traits, _ := traitsOf(w.Kind)
+	traits, _ := TraitsOf(w.Kind)
 	return traits
 }
 
