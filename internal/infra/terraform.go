@@ -146,15 +146,15 @@ func addNodes(nodes body, p plan.NodePool) {
 	}
 }
 
+// addPlacement gives the one type that the provider has, and requires. gcloud needs none.
 func (m module) addPlacement(placement body, p plan.NodePool) {
+	placement.text("type", "COMPACT")
 	if m.Policy != nil {
 		placement.expression("policy_name", m.policyAddress().String()+".name")
 	}
 	if p.TPUTopology != "" {
 		placement.text("tpu_topology", p.TPUTopology)
 	}
-	placement.comment("The provider requires a type, and gcloud sends none.")
-	placement.text("type", "")
 }
 
 func addNetworks(networks body, p plan.NodePool) {

@@ -104,7 +104,7 @@ func flatten(m made, path string, value cty.Value) {
 		for _, item := range value.AsValueSlice() {
 			flatten(m, path, item)
 		}
-	case !value.RawEquals(cty.StringVal("")):
+	default:
 		m.add(path, lo.Must(convert.Convert(value, cty.String)).AsString())
 	}
 }
@@ -181,6 +181,9 @@ func madeByCommand(t fataler, command string) made {
 		} else if !translate(word) && !lo.EveryBy(strings.Split(parts, ","), func(part string) bool { return translate(flag + " " + part) }) {
 			t.Fatalf("no argument stands for %s, of %s", word, command)
 		}
+	}
+	if m.Values["placement_policy.policy_name"] != nil || m.Values["placement_policy.tpu_topology"] != nil {
+		m.add("placement_policy.type", "COMPACT") // The provider requires it, and has no other.
 	}
 	return m
 }

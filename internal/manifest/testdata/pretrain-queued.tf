@@ -38,9 +38,8 @@ resource "google_container_node_pool" "obtain_pretrain_flex_598a1c87" {
   }
 
   placement_policy {
+    type         = "COMPACT"
     tpu_topology = "16x16"
-    # The provider requires a type, and gcloud sends none.
-    type = ""
   }
 
   lifecycle {
