@@ -63,6 +63,8 @@ func (g governor) admission() {
 	if len(g.Namespaces) == 0 {
 		g.note("no namespace was allowed, so the policy counts every use outside GKE's own namespaces as a violation")
 	}
+	// Admission cannot see a node's labels, and refusing every nodeName would refuse far more than this class.
+	g.note("a pod that sets nodeName skips the scheduler and the policy: it can use a node that the class already has, but cannot make it grow")
 	if g.Name == "default" {
 		g.note("where the cluster's default ComputeClass is enabled, pods get this class without asking for it, and the policy cannot stop them")
 	}

@@ -224,6 +224,15 @@ func TestTheDefaultClassIsSaidToBeOpen(t *testing.T) {
 	}
 }
 
+func TestTheRouteByNodeNameIsSaidToBeOpen(t *testing.T) {
+	if err := guarded(t).DryRun(t, workload("Pod", "default", "nodeName: any")); err != nil {
+		t.Errorf("a pod on a node of any class is refused: %v", err)
+	}
+	if text := string(layers(t, class("gold"), govern.Options{Enforce: true})); !strings.Contains(text, "sets nodeName skips") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
 func TestBadInputIsNamed(t *testing.T) {
 	gold := class("gold")
 	n4 := map[string]int{"n4": 1}
