@@ -19,7 +19,8 @@ func (c *cluster) explains(name, want string) func() error {
 	return func() error {
 		snapshot, err := kube.ReadNamespace(c.t.Context(), c.server.Config, c.namespace)
 		c.must(err)
-		answer, err := explain.Why(snapshot, explain.Target{Ref: kube.Ref{Namespace: c.namespace, Name: name}}, time.Now())
+		later := time.Now().Add(5 * time.Minute) // A pod that is very new is not yet called blocked.
+		answer, err := explain.Why(snapshot, explain.Target{Ref: kube.Ref{Namespace: c.namespace, Name: name}}, later)
 		c.must(err)
 		got := string(answer.State)
 		if answer.Hold != nil {

@@ -5,11 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/samber/lo"
-	corev1 "k8s.io/api/core/v1"
-
 	"example.com/obtain/catalog"
-	"example.com/obtain/internal/computeclass"
 	"example.com/obtain/internal/kube/cluster"
 	"example.com/obtain/internal/kube/workload"
 )
@@ -34,7 +30,7 @@ func (e *explainer) infer(c *Class) {
 		case rule == nil || s.kind == refusal || s.Time.Before(born[rule]):
 		case s.kind == attempt:
 			rule.Condition = Condition{State: Provisioning, Since: s.Time}
-		case s.Reason != inBackoff || rule.State != Constrained:
+		case !s.isBackoff() || rule.State != Constrained:
 			rule.Condition = Condition{State: Constrained, Reason: s.Reason, Owner: s.Owner, Since: s.Time, Message: s.Message}
 		}
 	}
@@ -124,47 +120,5 @@ func (e *explainer) stuck(c *Class) bool {
 	// Once a failure is pinned on a rule, GKE may go on to another. That hope
 	// ends when the autoscaler has looked again and found only backoffs.
 	pinned := slices.ContainsFunc(c.standings(), (*Standing).out)
-	return last.Reason == inBackoff || !pinned && c.rulesIn(Provisioning) == 0
-}
-
-// stockedOutZones lists the zones of the recent stockouts. It is nil if any failure
-// is of another kind or names no zone, or if the autoscaler has since found only backoffs.
-func (c *Class) stockedOutZones() (zones []string) {
-	var last signal
-	for _, s := range c.recent {
-		switch {
-		case s.kind != failure || s.Reason == inBackoff:
-		case s.Reason != outOfResources || len(s.Zones) == 0:
-			return nil
-		default:
-			zones = append(zones, s.Zones...)
-		}
-		if s.kind != refusal {
-			last = s
-		}
-	}
-	if last.Reason == inBackoff {
-		return nil
-	}
-	slices.Sort(zones)
-	return slices.Compact(zones)
-}
-
-// hasZonesLeft reports whether stockouts may have spared a zone that the class can
-// use. A cluster may have zones that no node shows, so one failed zone settles
-// it only for rules or pods that are kept to it.
-func (c *Class) hasZonesLeft() bool {
-	failed := c.stockedOutZones()
-	if failed == nil {
-		return false
-	}
-	kept := len(c.waiting) > 0 && !slices.ContainsFunc(c.waiting, func(p *cluster.Pod) bool {
-		return !slices.Contains(failed, p.Spec.NodeSelector[corev1.LabelTopologyZone])
-	})
-	return !kept && slices.ContainsFunc(c.object.Spec.Priorities, func(rule computeclass.Priority) bool {
-		if zones := c.object.Spec.Zones(rule); len(zones) > 0 {
-			return !lo.Every(failed, zones)
-		}
-		return len(failed) == 1 || !lo.Every(failed, lo.Compact(c.clusterZones))
-	})
+	return last.isBackoff() || !pinned && c.rulesIn(Provisioning) == 0
 }

@@ -25,7 +25,7 @@ func (e *explainer) judge(c *Class) {
 			c.EarliestRetry = s.Until
 		}
 	}
-	c.zonesLeft = c.Inferred && c.hasZonesLeft()
+	c.zonesLeft = (c.Inferred || lo.EveryBy(c.standings(), (*Standing).out)) && c.hasZonesLeft()
 	c.EveryRuleFailed = e.everyRuleFailed(c)
 	fault := c.configFault()
 	switch trouble := e.trouble(c); {
@@ -58,10 +58,11 @@ func (e *explainer) everyRuleFailed(c *Class) *bool {
 	all := c.standings()
 	// GKE may never write UnableToProvision, but it is right when it does.
 	_, unable := c.object.Status.Conditions.Find("UnableToProvision", "True")
-	// With nobody waiting, the loss of some of a rule's shapes is no outage.
-	out := lo.CountBy(all, func(s *Standing) bool {
-		return s.out() && (!s.partlyOut() || len(c.waiting) > 0 || c.WaitingPods == nil)
-	})
+	out := lo.CountBy(all, (*Standing).out)
+	// With nobody waiting, the loss of some of a rule's shapes or zones is no outage.
+	if c.WaitingPods != nil && *c.WaitingPods == 0 && slices.ContainsFunc(c.Priorities, c.partlyOut) {
+		out--
+	}
 	switch {
 	case unable && c.rulesIn(Expired) == 0, !c.zonesLeft && (out > 0 && out == len(all) || c.Inferred && e.stuck(c)):
 		return new(true)
@@ -69,6 +70,12 @@ func (e *explainer) everyRuleFailed(c *Class) *bool {
 		return new(false)
 	}
 	return nil
+}
+
+// partlyOut reports whether a rule that has failed may still have a shape or a zone left.
+func (c *Class) partlyOut(rule Priority) bool {
+	someZones := !c.Inferred && rule.metStockout() && len(c.zonesOf(rule.Index)) != 1 && c.stockedOutZones() == nil
+	return rule.out() && (rule.lostSomeShapes() || someZones)
 }
 
 // configFault says what is misconfigured, if anything. The class's own

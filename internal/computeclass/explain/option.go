@@ -113,12 +113,6 @@ func (c *Class) consumes(h plan.Held, shape catalog.Shape) bool {
 	return false
 }
 
-// reaches reports whether a rule may put nodes in a zone.
-func (c *Class) reaches(index int, zone string) bool {
-	zones := c.object.Spec.Zones(c.object.Spec.Priorities[index])
-	return len(zones) == 0 || slices.Contains(zones, zone)
-}
-
 // judged narrows a path's verdict, which is for a cluster design with time to
 // spare, to the zones that would give nodes now.
 func (o Option) judged(answer *plan.Path) Option {
@@ -181,7 +175,7 @@ func (c *Class) againstRules(o Option) Option {
 		if cmp.Or(rule.Path(), catalog.OnDemand) != o.Path || !hasMachine(c.machinesOf(i), o.Shape.Machine) {
 			continue
 		}
-		covered := c.object.Spec.Zones(rule)
+		covered := c.zonesOf(i)
 		others := slices.DeleteFunc(slices.Clone(o.Zones), func(zone string) bool { return c.reaches(i, zone) })
 		switch state := c.Priorities[i].State; {
 		case len(others) > 0, !o.promising() && len(covered) > 0:
@@ -201,10 +195,24 @@ func (c *Class) againstRules(o Option) Option {
 	return o
 }
 
+// againstStockouts doubts Spot wherever its machine has just run out On-Demand.
+// Spot is what On-Demand leaves, and the failure may be newer than Google's score.
+func (c *Class) againstStockouts(o Option) Option {
+	if o.Path != catalog.Spot || !o.promising() {
+		return o
+	}
+	out, left := lo.FilterReject(o.Zones, func(zone string, _ int) bool { return c.ranOutOnDemand(o.Shape.Machine, zone) })
+	if o.Zones = left; len(left) == 0 {
+		o.Outlook, o.Zones, o.Withheld = OutlookUnknown, nil, ""
+		o.Reason += " But it has just run out On-Demand" + inZones(out) + ", and Spot gets only what is spare."
+	}
+	return o
+}
+
 // vet withholds a promising option that would not serve the pods.
 func (s *Search) vet(o Option) Option {
 	c, pods := s.class, o.candidate.pods
-	o = c.againstRules(o)
+	o = c.againstStockouts(c.againstRules(o))
 	if !o.promising() {
 		return o
 	}

@@ -104,9 +104,9 @@ func TestWhatIsProposed(t *testing.T) {
 		},
 		"no scarce hardware without a signal": {rule: h100, machine: "a3-megagpu-8g", paths: plan.Paths{OnDemand: noSignal}},
 		"nothing unknown, whatever its score": {rule: h100, interruptible: true, machine: "a3-megagpu-8g", paths: plan.Paths{OnDemand: unknown, Spot: unknown, FlexStart: unknown}},
-		"no Spot in a class that has none":    {rule: h100, machine: "a3-highgpu-8g", paths: plan.Paths{Spot: scored}},
+		"no Spot in a class that has none":    {rule: h100, reason: "QuotaExceeded", machine: "a3-highgpu-8g", paths: plan.Paths{Spot: scored}},
 		"unless allowed, and then only where it scores": {
-			rule: h100, interruptible: true, machine: "a3-highgpu-8g", paths: plan.Paths{Spot: scored}, want: []string{"likely spot [us-central1-b]"},
+			rule: h100, reason: "QuotaExceeded", interruptible: true, machine: "a3-highgpu-8g", paths: plan.Paths{Spot: scored}, want: []string{"likely spot [us-central1-b]"},
 		},
 		"Flex-Start with a short wait":      {rule: h100, machine: "a3-highgpu-8g", paths: plan.Paths{FlexStart: waits("1800s")}, want: []string{"likely flex_start [us-central1-a]"}},
 		"not with a long one":               {rule: h100, machine: "a3-highgpu-8g", paths: plan.Paths{FlexStart: waits("1801s")}},
@@ -142,6 +142,34 @@ func TestWhatIsProposed(t *testing.T) {
 			}
 			check(t, test.want, got)
 			check(t, test.want != nil, c.Remedy.Diff != "")
+		})
+	}
+}
+
+func TestSpotIsDoubtedWhereOnDemandHasJustRunOut(t *testing.T) {
+	const a, b = "us-central1-a", "us-central1-b"
+	high := func(zone string) plan.Zone {
+		return plan.Zone{Zone: zone, Status: plan.Scored, Obtainability: new(0.9)}
+	}
+	bare, ofClass := unplaced(onL4, oneGPU, unmatched), unplaced("nodeSelector: {cloud.google.com/compute-class: c}", oneGPU, unmatched)
+	l4s := "priorities: [{gpu: {type: nvidia-l4, count: 1}}]"
+	inA := failedIn("11:55", a, "GCE out of resources")
+	for name, test := range map[string]struct {
+		documents []string
+		want      string
+	}{
+		"one zone":                   {[]string{bare, inA}, "likely [us-central1-b]"},
+		"both":                       {[]string{bare, failedScaleUp("p", "11:55", "GCE out of resources")}, "unknown []"},
+		"a quota is no stockout":     {[]string{bare, failedIn("11:55", a, "GCE quota exceeded")}, "likely [us-central1-a us-central1-b]"},
+		"a class, in one zone":       {[]string{ofClass, class(l4s, firstFailed), inA}, "likely [us-central1-b]"},
+		"a class, in unnamed zones":  {[]string{ofClass, class(l4s, firstFailed)}, "unknown []"},
+		"a class that has no status": {[]string{ofClass, class(l4s), inA}, "likely [us-central1-b]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			search := why(t, "ns/j", test.documents...).Search("acme-ml", explain.RemedyOptions{Locations: []string{a, b}, Interruptible: true})
+			search.Add(plan.Weighed{Shape: search.Shapes[0], Paths: plan.Paths{Spot: answer(plan.Viable, high(a), high(b))}})
+			spot := slices.IndexFunc(search.Remedy.Options, func(o explain.Option) bool { return o.Path == catalog.Spot })
+			check(t, test.want, fmt.Sprint(search.Remedy.Options[spot].Outlook, " ", search.Remedy.Options[spot].Zones))
 		})
 	}
 }

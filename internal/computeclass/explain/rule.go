@@ -101,6 +101,17 @@ func (c *Class) spec() *computeclass.Spec {
 	return &c.object.Spec
 }
 
+// zonesOf lists the zones to which a rule is kept, if it is.
+func (c *Class) zonesOf(index int) []string {
+	return c.object.Spec.Zones(c.object.Spec.Priorities[index])
+}
+
+// reaches reports whether a rule may put nodes in a zone.
+func (c *Class) reaches(index int, zone string) bool {
+	zones := c.zonesOf(index)
+	return len(zones) == 0 || slices.Contains(zones, zone)
+}
+
 func (c *Class) describeNode(node *cluster.Node) Node {
 	return Node{
 		Name: node.Name, Attribution: attribution(node.Annotations.PriorityIndex, c.spec()),

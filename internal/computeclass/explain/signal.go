@@ -83,6 +83,10 @@ func (e *explainer) gatherSignals() {
 	}
 	e.readLog(e.addFromLog)
 	for _, class := range e.classes {
+		// An event does not say whose backoff it tells of.
+		if !wasTried(class.signals) {
+			class.signals = lo.Map(class.signals, func(s signal, _ int) signal { return lo.Ternary(s.event == "", s, s.disowned()) })
+		}
 		slices.SortFunc(class.signals, bySignalTime)
 		old := lo.CountBy(class.signals, func(s signal) bool { return e.now.Sub(s.Time) > longestBackoff })
 		class.recent = class.signals[old:]
@@ -198,7 +202,7 @@ func (e *explainer) addFromLog(found signal, pods []cluster.LogPod) {
 	}
 	// The log lists every group in backoff, whichever pods it could serve. So the
 	// backoff of an unknown pool goes only to a class that could have made the pool.
-	stray := found.Reason == inBackoff && found.NodePool != "" && e.byPool[found.NodePool] == nil
+	stray := found.isBackoff() && found.NodePool != "" && e.byPool[found.NodePool] == nil
 	for class := range classes {
 		if class != nil && (!stray || len(class.rulesNamedBy(found.NodePool)) > 0) {
 			class.signals = append(class.signals, found)

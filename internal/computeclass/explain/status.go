@@ -154,9 +154,9 @@ func timeIn(form *regexp.Regexp, message string) time.Time {
 
 var subsetForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\((\d{1,6})/(\d{1,6})\)`) })
 
-// partlyOut reports whether GKE says that only some of the rule's
+// lostSomeShapes reports whether GKE says that only some of the rule's
 // configurations are excluded, as in "(2/24)".
-func (s *Standing) partlyOut() bool {
+func (s *Standing) lostSomeShapes() bool {
 	match := subsetForm().FindStringSubmatch(s.Message)
 	if s.State != Constrained || match == nil {
 		return false

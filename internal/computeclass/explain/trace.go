@@ -91,7 +91,7 @@ func (t *Trace) traceWaiting(c *Class, pod *cluster.Pod, now time.Time) {
 			break
 		}
 	}
-	if len(t.Skipped) > 0 && len(t.Skipped) == len(c.Priorities) && (c.Fallback == nil || c.Fallback.out()) {
+	if len(t.Skipped) > 0 && len(t.Skipped) == len(c.Priorities) && (c.Fallback == nil || c.Fallback.out()) && !c.zonesLeft {
 		t.Summary = "It is waiting for a node, and every rule has failed or does not fit it."
 	}
 	if len(t.Skipped) > 0 && slices.ContainsFunc(t.Events, func(s Signal) bool { return s.Reason == cluster.NotTriggerScaleUp }) {

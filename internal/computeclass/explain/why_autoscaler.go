@@ -34,7 +34,7 @@ func (q *inquiry) signalsAbout(pods []*cluster.Pod) (signals []signal) {
 	q.readLog(func(s signal, named []cluster.LogPod) {
 		if slices.ContainsFunc(named, isOwn) {
 			signals = append(signals, s)
-		} else if named == nil && s.Reason != inBackoff {
+		} else if named == nil && !s.isBackoff() {
 			unclaimed = append(unclaimed, s)
 		}
 	})
@@ -45,7 +45,7 @@ func (q *inquiry) signalsAbout(pods []*cluster.Pod) (signals []signal) {
 			}
 		}
 	}
-	if len(unclaimed) > 0 && !q.Live && !slices.ContainsFunc(signals, func(s signal) bool { return s.kind == failure && s.Reason != inBackoff }) &&
+	if len(unclaimed) > 0 && !q.Live && !slices.ContainsFunc(signals, func(s signal) bool { return s.kind == failure && !s.isBackoff() }) &&
 		!slices.ContainsFunc(q.Autoscaler, func(e cluster.AutoscalerEntry) bool { return e.Decision.EventID != "" }) {
 		signals = append(signals, unclaimed...)
 		q.note("The log's failed scale-ups name no pod, and are taken to be for this one. The decision with the same eventId would tell.")
@@ -77,14 +77,14 @@ func (q *inquiry) atAutoscaler(pod *cluster.Pod, signals []signal, nodes nodeSur
 	}
 	// Events go on saying why other pools do not suit, so the last one need not be the cause.
 	last := signals[len(signals)-1]
-	backoff, _, backedOff := lo.FindLastIndexOf(signals, func(s signal) bool { return s.Reason == inBackoff && last.Time.Sub(s.Time) <= patience })
+	backoff, _, backedOff := lo.FindLastIndexOf(signals, func(s signal) bool { return s.isBackoff() && last.Time.Sub(s.Time) <= patience })
 	failures := lo.Filter(signals, func(s signal, _ int) bool {
-		return s.kind == failure && s.Reason != inBackoff && (backedOff || last.Time.Sub(s.Time) <= longestBackoff)
+		return s.kind == failure && !s.isBackoff() && (backedOff || last.Time.Sub(s.Time) <= longestBackoff)
 	})
 	began, _, trying := lo.FindLastIndexOf(signals, func(s signal) bool { return s.kind == attempt && last.Time.Sub(s.Time) <= provisionTime })
 	// Other pods go on hearing of the backoff while one has a node on the way.
 	trying = trying && !slices.ContainsFunc(signals, func(s signal) bool {
-		return s.kind == failure && !s.Time.Before(began.Time) && (s.Reason != inBackoff || s.pod == began.pod)
+		return s.kind == failure && !s.Time.Before(began.Time) && (!s.isBackoff() || s.pod == began.pod)
 	})
 	// A node has come since the last failure, so the trouble is further on.
 	arrived := slices.ContainsFunc(nodes.driverless, func(n *cluster.Node) bool {

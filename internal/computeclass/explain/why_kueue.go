@@ -68,7 +68,10 @@ func (q *inquiry) atKueue() *Hold {
 	case q.Live && q.Has(cluster.KueueWorkloads):
 		h := hold(AtKueue, QueueClosed, "It waits for queue %s, and Kueue has made no Workload for it.", queue)
 		h.Fix = "Check that Kueue is running, and that it manages this kind of workload in this namespace."
-		return h
+		if o := q.suspended(); o != nil {
+			return q.unlessNew(h, o.Created)
+		}
+		return q.unlessNew(h, firstCreated(q.family.Pods))
 	default:
 		return hold(AtKueue, CauseUnknown, "It waits for queue %s, and its Kueue Workload, which says why, was not read.", queue)
 	}

@@ -68,8 +68,7 @@ func (q *inquiry) nodesFor(pod *cluster.Pod) nodeSurvey {
 		switch has := node.Allocatable(); {
 		case has[cluster.GPU] >= requests[cluster.GPU] && has[cluster.TPU] >= requests[cluster.TPU]:
 			s.equipped = append(s.equipped, node)
-			barred := slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return !pod.Tolerates(t) && !isPassing(t) })
-			if !barred && has[cluster.CPU] >= requests[cluster.CPU] && has[cluster.Memory] >= requests[cluster.Memory] {
+			if wouldHold(node, pod) {
 				s.suitable = append(s.suitable, node)
 			}
 		case has[cluster.CPU] == 0 || accelerators(has) > 0 || !node.Ready():
@@ -78,6 +77,17 @@ func (q *inquiry) nodesFor(pod *cluster.Pod) nodeSurvey {
 		}
 	}
 	return s
+}
+
+// wouldHold reports whether a node, once empty and in service, would let a pod on and have room for it.
+func wouldHold(node *cluster.Node, pod *cluster.Pod) bool {
+	requests := pod.Requests()
+	for i, has := range node.Allocatable() {
+		if has < requests[i] {
+			return false
+		}
+	}
+	return lo.EveryBy(node.Spec.Taints, func(t corev1.Taint) bool { return pod.Tolerates(t) || isPassing(t) })
 }
 
 var nodeCountForm = regexp.MustCompile(`^0/(\d+) nodes`)
@@ -93,17 +103,28 @@ func (q *inquiry) hasAllNodes(pod *cluster.Pod) bool {
 	return q.Has(cluster.Nodes)
 }
 
-// misfit says why no node and no pool takes a pod, given what the scheduler and the autoscaler said.
-func (q *inquiry) misfit(pod *cluster.Pod, nodes nodeSurvey, scheduler, autoscaler Quote) *Hold {
-	if h := cmp.Or(q.atSelectedNodes(pod, nodes, scheduler), inCatalog(pod, nodes)); h != nil {
+// misfit says why no node and no pool takes some pods that are alike, given what the
+// scheduler and the autoscaler said, and whether some pool that may suit them is backed off.
+func (q *inquiry) misfit(pods []*cluster.Pod, nodes nodeSurvey, scheduler, autoscaler Quote, backedOff bool) *Hold {
+	pod := pods[0]
+	atNodes := q.atSelectedNodes(pod, nodes, scheduler)
+	if atNodes != nil && atNodes.Link == AtNode {
+		return atNodes
+	}
+	if h := inCatalog(pod, nodes); h != nil {
 		return h
 	}
-	h := q.fromMessages(pod, nodes, scheduler, autoscaler)
+	h := cmp.Or(atNodes, q.fromMessages(pod, nodes, scheduler, autoscaler))
+	switch {
+	case backedOff:
+		return h.orBackoff()
+	case autoscaler.Reason != "":
+		return h
 	// The scheduler says just this of a sound pod whose pool is empty because of a stockout.
-	if !q.Has(cluster.Events) && autoscaler.Reason == "" && len(nodes.equipped) == 0 && slices.Contains([]Cause{Selector, NoRoom, TooLarge, Taint}, h.Cause) {
+	case !q.Has(cluster.Events) && len(nodes.equipped) == 0 && slices.Contains([]Cause{Selector, NoRoom, TooLarge, Taint}, h.Cause):
 		return hold(AtAutoscaler, CauseUnknown, "%s The events, which say whether the autoscaler can add a node, were not read.", h.Summary)
 	}
-	return h
+	return q.unlessNew(h, firstCreated(pods))
 }
 
 func (q *inquiry) fromMessages(pod *cluster.Pod, nodes nodeSurvey, scheduler, autoscaler Quote) *Hold {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -12,6 +13,7 @@ import (
 	"example.com/obtain/internal/input"
 	"example.com/obtain/internal/kube/cluster"
 	"example.com/obtain/internal/kube/workload"
+	"example.com/obtain/internal/times"
 )
 
 // maxGroups is how many kinds of pending pod one workload is examined for.
@@ -36,7 +38,9 @@ func (q *inquiry) atPods(pending []*cluster.Pod) (holds []*Hold) {
 		var h *Hold
 		switch pod := pods[0]; {
 		case pod.Spec.NodeName != "":
-			h = q.atNode(pod)
+			if h = q.atNode(pod); h.Cause == Volume || h.Cause == PodNetwork {
+				h = q.unlessNew(h, firstCreated(pods))
+			}
 		case len(pod.Spec.Gates) > 0:
 			h = hold(AtScheduler, Gated, "The scheduling gate %s holds it back.", input.Clip(pod.Spec.Gates[0].Name))
 		default:
@@ -58,21 +62,40 @@ func (q *inquiry) withoutNode(pods []*cluster.Pod) *Hold {
 		for _, claim := range first(pod.Claims(), maxGroups) {
 			h.quoting(quoteEvent(q.latest("PersistentVolumeClaim", claim, cluster.ProvisioningFailed)))
 		}
-		return h
+		return q.unlessNew(h, firstCreated(pods))
 	}
 	if h := q.atClass(pod); h != nil {
 		return h
 	}
-	signals, nodes := q.signalsAbout(pods), q.nodesFor(pod)
+	signals, backoff := q.ownSignals(pod, q.signalsAbout(pods))
+	nodes := q.nodesFor(pod)
 	if h := q.atAutoscaler(pod, signals, nodes); h != nil {
 		return h
 	}
 	refusal, _, _ := lo.FindLastIndexOf(signals, func(s signal) bool { return s.kind == refusal })
-	h := q.misfit(pod, nodes, said, quoteSignal(refusal))
+	h := q.misfit(pods, nodes, said, quoteSignal(refusal), backoff != Quote{})
 	if h.Link != AtNode && h.Cause != NodesFull {
 		h = cmp.Or(q.unusedRequest(pod), h)
 	}
-	return h.quoting(quoteSignal(refusal), said)
+	return h.quoting(lo.Uniq([]Quote{backoff, quoteSignal(refusal), said})...)
+}
+
+// settling is how long controllers may take to see to something new: the
+// autoscaler to a pod, a provisioner to its volume, Kueue to a job.
+const settling = 2 * time.Minute
+
+// unlessNew is for a hold that is also a usual first step, and so blocks only once it has lasted.
+func (q *inquiry) unlessNew(h *Hold, created time.Time) *Hold {
+	if h.state == Blocked && q.now.Sub(created) < settling {
+		h.state, h.Fixer = ProgressUnknown, ByUnknown
+		h.Summary = fmt.Sprintf("It is under %s old, so this may pass by itself: %s", times.FormatDuration(settling), h.Summary)
+		h.Fix = "Look again in a minute or two. If it stays so: " + h.Fix
+	}
+	return h
+}
+
+func firstCreated(pods []*cluster.Pod) time.Time {
+	return lo.EarliestBy(pods, func(p *cluster.Pod) time.Time { return p.Created }).Created
 }
 
 // schedulerOn returns the scheduler's last word on a pod, less its part on preemption.
@@ -119,7 +142,7 @@ func (q *inquiry) atClass(pod *cluster.Pod) *Hold {
 		return h
 	case noneLeft && len(failures) == 0, c.State == Misconfigured && c.rulesIn(RuleMisconfigured) == 0:
 		return hold(AtClass, ClassMisconfigured, "ComputeClass %s can add no node for it. %s", name, c.configFault()).quoting(quotes...)
-	case c.Inferred || slices.ContainsFunc(c.standings(), func(s *Standing) bool { return s.hasRoom }):
+	case c.Inferred || c.zonesLeft || slices.ContainsFunc(c.standings(), func(s *Standing) bool { return s.hasRoom }):
 		return nil
 	case noneLeft:
 		// A full reservation is what the later rules are there for.

@@ -38,7 +38,7 @@ func (a *Answer) Search(project string, options RemedyOptions) *Search {
 		return nil
 	}
 	// A pod without a class stands as a class of one rule, and may change its selectors.
-	failed := Standing{Condition: Condition{State: Constrained}}
+	failed := Standing{Condition: Condition{State: Constrained, Reason: lo.Ternary(a.Hold.Cause == Stockout, outOfResources, "")}}
 	c := &Class{
 		bare: true, State: StockedOut, Priorities: []Priority{{Standing: failed}},
 		object:  &cluster.Class{Spec: computeclass.Spec{Priorities: []computeclass.Priority{rule}}},

@@ -155,7 +155,11 @@ func TestWhyAtTheClass(t *testing.T) {
 	}
 	out := entry(0, constrained("ReservationCapacityExceeded", "12:10"))
 	whyCases{
-		"every rule has failed":  {[]string{ofClass("cpu: 1"), class(twoRules, out, entry(1, constrained("OutOfResources", "12:04")))}, "waiting class stockout google", "Every rule"},
+		"every rule has failed": {[]string{ofClass("cpu: 1"), class(twoRules, out, entry(1, constrained("OutOfResources", "12:04")))}, "waiting class stockout google", "Every rule"},
+		"every rule has met one zone's stockout": {
+			[]string{ofClass("cpu: 1"), class(twoRules, out, entry(1, constrained("OutOfResources", "12:04"))), failedIn("11:58", "us-central1-a", "GCE out of resources")},
+			"waiting autoscaler stockout google", "Stocked out in us-central1-a:",
+		},
 		"a later rule is adding": {[]string{ofClass("cpu: 1"), class(twoRules, out, entry(1, inProgress("11:58")))}, "waiting class scaling_up nobody", "Priority 1"},
 		"no rule fits":           {[]string{ofClass("cpu: 30"), class(twoRules)}, "blocked class too_large workload_owner", ""},
 		"no rule can work":       {[]string{ofClass("cpu: 1"), class(twoRules, entry(0, misconfigured), entry(1, misconfigured))}, "blocked class class_misconfigured cluster_admin", ""},
@@ -184,12 +188,12 @@ func TestWhyAtTheAutoscaler(t *testing.T) {
 		"a quota before a stockout": {[]string{pod, failedIn("11:45", "us-central1-b", "GCE quota exceeded"), stockout}, "blocked autoscaler quota project_admin", "us-central1-b"},
 		"no-break spaces":           {[]string{pod, failedIn("11:50", "us-central1-a", "GCE out\u00a0of resources")}, "waiting autoscaler stockout google", ""},
 		"addresses":                 {[]string{pod, failedIn("11:50", "us-central1-a", "IP space exhausted")}, "blocked autoscaler addresses project_admin", ""},
-		"a backoff is no stockout":  {[]string{pod, refusal("11:58", backoff)}, "waiting autoscaler backoff unknown", ""},
+		"a backoff is no stockout":  {[]string{pod, triggered("11:50", "us-central1-a"), refusal("11:58", backoff)}, "waiting autoscaler backoff unknown", ""},
 		"the log explains a backoff": {
 			[]string{pod, refusal("11:58", backoff), scaleUp("a", "11:50", "gpus", "p"), result("a", "11:51", "out.of.resources")}, "waiting autoscaler stockout google", "us-central1-a",
 		},
 		"another pod's failure": {
-			[]string{pod, refusal("11:58", backoff), scaleUp("a", "11:50", "gpus", "other"), result("a", "11:51", "quota.exceeded")}, "waiting autoscaler backoff unknown", "",
+			[]string{pod, refusal("11:58", backoff), scaleUp("a", "11:50", "gpus", "other"), result("a", "11:51", "quota.exceeded")}, "unknown autoscaler backoff unknown", "",
 		},
 		"a result by itself, without its envelope": {
 			[]string{pod, `{resultInfo: {measureTime: "1803902000", results: [{errorMsg: {messageId: scale.up.error.out.of.resources, parameters: [a/zones/us-east4-c/instanceGroups/g]}}]}}`},
@@ -211,6 +215,42 @@ func TestWhyAtTheAutoscaler(t *testing.T) {
 		"without events, an empty pool is no wrong selector": {[]string{pod, cpuNode}, "unknown autoscaler unknown unknown", "were not read"},
 		"another pool at its maximum":                        {[]string{pod, refusal("11:58", atMax)}, "blocked node_pool selector workload_owner", "gke-accelerator=nvidia-l4"},
 		"a CPU pool at its maximum":                          {[]string{unplaced("", oneGPU, noGPUs), cpuNode, otherNode, refusal("11:58", atMax)}, "blocked node_pool no_room cluster_admin", "no node that it may use has any"},
+	}.run(t)
+}
+
+func TestAnotherPoolsBackoffIsNotBlamed(t *testing.T) {
+	heard := refusal("11:58", "1 in backoff after failed scale-up")
+	logged := func(pool, zone string) string {
+		return noScaleUp("skippedMigs: [{mig: {nodepool: " + pool + ", zone: " + zone + "}, reason: {messageId: no.scale.up.mig.skipped, parameters: [in backoff after failed scale-up]}}]")
+	}
+	onT4 := unplaced("nodeSelector: {cloud.google.com/gke-accelerator: nvidia-tesla-t4}", oneGPU, unmatched)
+	inB := unplaced("nodeSelector: {topology.kubernetes.io/zone: us-central1-b}", oneGPU, unmatched)
+	whyCases{
+		"an event names no pool":     {[]string{onT4, heard}, "unknown autoscaler backoff unknown", "If it could not: No node or autoscaled pool meets its selectors"},
+		"either way it only waits":   {[]string{unplaced(onL4, oneGPU, noGPUs), l4Node, heard}, "waiting autoscaler backoff unknown", "whether it could take"},
+		"no pool could ever take it": {[]string{unplaced(onL4, "nvidia.com/gpu: 16", unmatched), heard}, "blocked node_pool too_large workload_owner", ""},
+		"a pool of other hardware":   {[]string{onT4, l4Node, heard, logged("gpus", "us-central1-a")}, "blocked node_pool selector workload_owner", ""},
+		"a pool that has no node":    {[]string{onT4, l4Node, logged("other", "us-central1-a")}, "unknown autoscaler backoff unknown", ""},
+		"its pool, in its zone":      {[]string{inB, l4Node, heard, logged("gpus", "us-central1-b")}, "waiting autoscaler backoff unknown", "why that failed"},
+		"its pool, in another zone":  {[]string{inB, l4Node, heard, logged("gpus", "us-central1-a")}, "blocked node_pool selector workload_owner", ""},
+	}.run(t)
+	check(t, "degraded inferred; unknown", gist(classOf(t, class("priorities: [{machineFamily: n4}]"), pod("p", ""), heard)))
+}
+
+func TestAVeryNewPodIsNotCalledBlocked(t *testing.T) {
+	fresh := func(document string) string { return strings.Replace(document, stamp("11:00"), stamp("11:59"), 1) }
+	pod, heard := fresh(unplaced(onL4, oneGPU, unmatched)), event("p", "FailedScheduling", "11:59", "")
+	whyCases{
+		"the autoscaler has yet to look": {[]string{pod, cpuNode, heard}, "unknown scheduler selector unknown", "under 2m old"},
+		"it has looked":                  {[]string{pod, refusal("12:00", "1 node(s) didn't match Pod's node affinity/selector")}, "blocked node_pool selector workload_owner", ""},
+		"another pod has waited longer": {
+			[]string{pod, strings.Replace(unplaced(onL4, oneGPU, unmatched), "name: p", "name: q", 1), heard}, "blocked scheduler selector workload_owner", "",
+		},
+		"no node could ever take it": {[]string{fresh(unplaced(onL4, "nvidia.com/gpu: 16", unmatched)), heard}, "blocked node_pool too_large workload_owner", ""},
+		"its claim is being bound":   {[]string{fresh(unplaced("", "", "pod has unbound immediate PersistentVolumeClaims."))}, "unknown scheduler volume unknown", ""},
+		"its volume is being mounted": {
+			[]string{fresh(placed("p", stuckOn("ContainerCreating"))), event("p", "FailedMount", "11:59", "")}, "unknown node volume unknown", "",
+		},
 	}.run(t)
 }
 
@@ -328,6 +368,8 @@ func TestExplainPointsToWhyForAPodWithoutAClass(t *testing.T) {
 func TestOneStockedOutZoneIsNotAStockoutOfTheClass(t *testing.T) {
 	const rule, stockout = "priorities: [{machineFamily: n4}]", "GCE out of resources"
 	waiting, inA := pod("p", ""), failedIn("11:55", "us-central1-a", stockout)
+	out := constrained("OutOfResources", "12:10")
+	allConstrained := class(twoRules, entry(0, out), entry(1, out))
 	for name, tc := range map[string]struct {
 		documents []string
 		want      explain.State
@@ -339,6 +381,12 @@ func TestOneStockedOutZoneIsNotAStockoutOfTheClass(t *testing.T) {
 		"the pod's only zone":          {[]string{class(rule), podWith("p", "", "", "cpu: 1", "topology.kubernetes.io/zone: us-central1-a"), inA}, explain.StockedOut},
 		"only backoffs are left":       {[]string{class(rule), waiting, inA, refusal("11:56", "1 in backoff after failed scale-up")}, explain.StockedOut},
 		"a quota is the region's":      {[]string{class(rule), waiting, failedIn("11:55", "us-central1-a", "GCE quota exceeded")}, explain.StockedOut},
+
+		"every rule constrained, by one zone": {[]string{allConstrained, waiting, inA}, explain.Degraded},
+		"with nobody waiting":                 {[]string{allConstrained, pod("p", "n")}, explain.Degraded},
+		"by all the cluster's zones":          {[]string{allConstrained, waiting, node("n", "0", "08:00"), failedScaleUp("p", "11:55", stockout)}, explain.StockedOut},
+		"with only backoffs left":             {[]string{allConstrained, waiting, inA, refusal("11:56", "2 in backoff after failed scale-up")}, explain.StockedOut},
+		"every rule suspended":                {[]string{class(rule, entry(0, suspended("OutOfResources", "12:10"))), waiting, inA}, explain.StockedOut},
 	} {
 		if c := classOf(t, tc.documents...); c.State != tc.want || c.Search("acme-ml", explain.RemedyOptions{}) == nil {
 			t.Errorf("%s: got %s (%s), want %s and a search for a remedy", name, c.State, c.Summary, tc.want)

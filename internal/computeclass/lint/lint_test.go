@@ -190,6 +190,12 @@ var cases = map[string]struct {
 			"{kind: CronJob, metadata: {name: j, namespace: ns}, spec: {jobTemplate: {spec: {template: {spec: {containers: [{resources: {limits: {cpu: 4}}}]}}}}}}",
 		want: []string{"error pod-too-large priorities"}, says: "CronJob/j",
 	},
+	"every kind that can be planned is reviewed": {
+		text: class("machineType: n2-standard-2", "machineType: e2-standard-2") + `---
+{kind: PyTorchJob, metadata: {name: j}, spec: {pytorchReplicaSpecs: {Worker: {template: {spec: {
+  nodeSelector: {cloud.google.com/compute-class: example}, containers: [{resources: {limits: {cpu: 4}}}]}}}}}}`,
+		want: []string{"error pod-too-large priorities"}, says: "PyTorchJob/j",
+	},
 	"required affinity selects a class too": {
 		text: class("machineType: n2-standard-2", "machineType: e2-standard-2") + `---
 {kind: Pod, spec: {containers: [{resources: {requests: {memory: 7Gi}}}], affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution:

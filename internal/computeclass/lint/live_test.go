@@ -113,3 +113,18 @@ func TestLive(t *testing.T) {
 		})
 	}
 }
+
+func TestAnOpenReservationServesOnlyWhatGKEReachesWithoutItsName(t *testing.T) {
+	open := func(questions []lint.Question) ([]plan.Weighed, error) {
+		answers, err := answering(questions)
+		answers[0].Reservations[0].NameOnly = false
+		return answers, err
+	}
+	for rule, want := range map[string]plan.Verdict{"machineType: g2-standard-96": plan.Viable, "machineType: ct6e-standard-8t": plan.Blocked} {
+		text := class(rule + ", reservations: {affinity: AnyThenFail}")
+		result, err := lint.NewReview(kubefile.Parse("f.yaml", []byte(text)), lint.Options{}).Live("us-central1", open)
+		if err != nil || result.Priorities[0].Verdict != want {
+			t.Errorf("%s: got %+v and %v, want %s", rule, result.Priorities, err, want)
+		}
+	}
+}
