@@ -71,6 +71,8 @@ func TestWhatIsBrokenOrTooMuchIsRefused(t *testing.T) {
 		"a tab that does no harm":      {"a: |\n  b\n  \tc\nd: [", "line 4: a value is missing"},
 		"a comma missing from JSON":    {"{\n \"a\": 1,\n \"b\": 2\n \"c\": 3\n}", "line 3: an object in { } lacks a comma"},
 		"a quote open on line 1":       {"a: 'b\nc: d\ne: f", "line 1: a quote is opened"},
+		"a slip far down":              {strings.Repeat("- a: b\n", 50_000) + " c: d\n- e\n", "line 50001: its indentation"},
+		"a quote open far down":        {strings.Repeat("- a\n", 50_000) + "- 'b\n" + strings.Repeat("- a\n", 50_000), "line 50001: a quote is opened"},
 		"a Markdown fence":             {"\ufeff```yaml\na: 1\n\tb: 2\n```", "line 1: this line is a Markdown fence"},
 		"a no-break space after a key": {"# a\u00a0comment\na:\u00a01\nb: 2", "line 2: this line has a no-break space"},
 		"no-break spaces as an indent": {"a:\n\u00a0\u00a0b: 2", "line 2: this line has a no-break space"},

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -55,7 +56,7 @@ func (r *Reader) syntaxError(text []byte) *Error {
 	lines := slices.Collect(bytes.Lines(text))
 	line, problem := firstFailure(lines)
 	// An open quote swallows lines up to the next one, and only there fails.
-	if _, before := parseError(lines[:line-1]); before == openQuote {
+	if parse(lines[:line-1]).problem == openQuote {
 		line, problem = firstFailure(lines[:line-1])
 	}
 	for i, written := range lines[:line] {
@@ -72,28 +73,57 @@ func (r *Reader) syntaxError(text []byte) *Error {
 	return &Error{Line: r.linesBefore + line, Message: message, Syntax: true}
 }
 
-// firstFailure finds the first line by which the text fails as the whole does. The
-// parser's own line is often that of the block around the fault, or the one before it.
+// mostReparsed bounds the bytes that the search for one line parses.
+const mostReparsed = 4 << 20
+
+// firstFailure finds the first line by which the text fails as the whole does. The parser's own line
+// is often that of the block around the fault, so the search goes back from where the parser stopped.
 func firstFailure(lines [][]byte) (line int, problem string) {
-	where, problem := parseError(lines)
-	return 1 + sort.Search(len(lines)-1, func(i int) bool {
-		at, found := parseError(lines[:i+1])
-		return at == where && found == problem
-	}), problem
+	whole, spent := parse(lines), 0
+	if whole.problem == openQuote {
+		return min(max(whole.line, 1), len(lines)), openQuote // The parser also counts a lone CR as a line's end.
+	}
+	failsBy := func(line int) bool {
+		if spent > mostReparsed {
+			return false
+		}
+		part := parse(lines[:line])
+		spent += part.bytesRead
+		return part.line == whole.line && part.problem == whole.problem
+	}
+	line, step := max(whole.linesRead, 1), 1
+	for ; step < line && failsBy(line-step); step *= 2 {
+		line -= step
+	}
+	before := max(line-step, 0)
+	return before + 1 + sort.Search(line-before-1, func(i int) bool { return failsBy(before + i + 1) }), whole.problem
 }
 
-var parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(line \d+: )?(.*)`)
+var parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
-// parseError returns the two parts of the parser's message, which are empty if the lines parse.
-func parseError(lines [][]byte) (where, problem string) {
-	// The parser names no block that starts on the first line.
-	decoder := yaml.NewDecoder(io.MultiReader(strings.NewReader("\n"), bytes.NewReader(bytes.Join(lines, nil))))
-	for {
+// An attempt is how far the parser got. It has no problem if the lines parse.
+type attempt struct {
+	line                 int
+	problem              string
+	linesRead, bytesRead int
+}
+
+func parse(lines [][]byte) (a attempt) {
+	// The parser names no block that starts on the first line. With a reader for each line, it takes no more than it needs.
+	readers := []io.Reader{strings.NewReader("\n")}
+	for _, line := range lines {
+		readers = append(readers, bytes.NewReader(line))
+	}
+	var read bytes.Buffer
+	for decoder := yaml.NewDecoder(io.TeeReader(io.MultiReader(readers...), &read)); a.problem == ""; {
 		if err := decoder.Decode(new(yaml.Node)); errors.Is(err, io.EOF) {
-			return "", ""
+			break
 		} else if err != nil {
 			parts := parserMessage.FindStringSubmatch(err.Error())
-			return parts[1], parts[2]
+			line, _ := strconv.Atoi(parts[1])
+			a.line, a.problem = line-1, parts[2]
 		}
 	}
+	a.linesRead, a.bytesRead = bytes.Count(bytes.TrimSuffix(read.Bytes(), []byte("\n")), []byte("\n")), read.Len()
+	return a
 }
