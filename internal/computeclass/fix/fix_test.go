@@ -46,7 +46,9 @@ func fixed(t failer, text string) (string, fix.Result) {
 	if again := fix.Apply(parse(after), lint.Options{}); len(again.Files) != 1 || again.Files[0].Diff != "" {
 		t.Fatalf("a second run gives %+v", again)
 	}
-	before := lint.Check(in, lint.Options{}).Findings
+	// A field that is spelt right at last may show what was always wrong with it.
+	meant := fix.Respelt(in)
+	before := lint.Check(meant, lint.Options{}).Findings
 	for _, rule := range lint.Rules() {
 		other := func(f lint.Finding) bool { return f.Rule != rule }
 		was, is := slices.DeleteFunc(slices.Clone(before), other), slices.DeleteFunc(slices.Clone(result.Findings), other)
@@ -54,7 +56,7 @@ func fixed(t failer, text string) (string, fix.Result) {
 			t.Fatalf("%s is new in:\n%s", rule, after)
 		}
 	}
-	if diff := cmp.Diff(accelerators(text), accelerators(after)); diff != "" {
+	if diff := cmp.Diff(accelerators(string(meant.Files[0].Text)), accelerators(after)); diff != "" {
 		t.Fatalf("the accelerators changed: %s", diff)
 	}
 	return after, result
@@ -187,5 +189,6 @@ func FuzzApply(f *testing.F) {
 	for _, text := range texts {
 		f.Add(text)
 	}
+	f.Add(header + "spec: {nodePoolAutoCreation: {enabled: true}, priorities: [{machineFamly: z3}]}")
 	f.Fuzz(func(t *testing.T, text string) { fixed(t, text) })
 }
