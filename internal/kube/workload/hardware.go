@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
 	corev1 "k8s.io/api/core/v1"
 
 	"example.com/obtain/catalog"
@@ -115,7 +116,7 @@ func (r *reader) checkResources(g *Group) {
 	case !gpus.IsZero() && !tpus.IsZero():
 		r.fault(g.at(""), "a pod cannot have both GPUs and TPUs")
 	case gpus.MilliValue()%1000 != 0 || tpus.MilliValue()%1000 != 0:
-		r.fault(g.at(""), "GPUs and TPU chips come whole, so a pod cannot ask for a fraction")
+		r.fault(g.largestRequests()[lo.Ternary(gpus.IsZero(), TPU, GPU)].path, "GPUs and TPU chips come whole, so a pod cannot ask for a fraction")
 	case gpus.IsZero() && tpus.IsZero() && len(pod.ResourceClaims) > 0:
 		r.fault(g.at("resourceClaims"), "the devices of a claim cannot be counted from this manifest; leave the workload out and name the hardware")
 	case slices.ContainsFunc(sharingLabels, func(key string) bool { return len(allowedValues(pod, key)) > 0 }):

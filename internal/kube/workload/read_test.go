@@ -79,7 +79,7 @@ func TestRefusals(t *testing.T) {
 		"a quantity in words":      {job(pod("cpu: lots")), limits + "cpu", "as a quantity"},
 		"a vast exponent":          {job(pod(`cpu: "1e-999999999"`)), limits + "cpu", "as a quantity"},
 		"a negative quantity":      {job(pod(gpus + "-1")), limits + "nvidia.com/gpu", "negative"},
-		"half a GPU":               {job(pod(gpus + "0.5")), inPod, "fraction"},
+		"half a GPU":               {job(pod(gpus + "0.5")), limits + "nvidia.com/gpu", "fraction"},
 		"GPUs with TPUs":           {job(pod(gpu + ", " + chips + "4")), inPod, "both"},
 		"time-shared GPUs":         {job(pod(gpu, "nodeSelector: {cloud.google.com/gke-gpu-sharing-strategy: time-sharing}")), inPod + ".nodeSelector", "shared"},
 		"claimed devices":          {job(pod("", "resourceClaims: [{name: gpu}]")), inPod + ".resourceClaims", "claim"},
