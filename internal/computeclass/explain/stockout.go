@@ -43,6 +43,8 @@ func (c *Class) hasZonesLeft() bool {
 	if failed == nil || last.isBackoff() || otherFailure || podsKept {
 		return false
 	}
+	// A status would show nodes on the way, so with one, only a zone that has served the class gives hope.
+	known := lo.Ternary(c.Inferred, c.clusterZones, lo.Map(c.Nodes, func(n Node, _ int) string { return n.Zone }))
 	return slices.ContainsFunc(c.Priorities, func(rule Priority) bool {
 		switch zones := c.zonesOf(rule.Index); {
 		case !c.Inferred && !rule.metStockout():
@@ -50,7 +52,7 @@ func (c *Class) hasZonesLeft() bool {
 		case len(zones) > 0:
 			return !lo.Every(failed, zones)
 		}
-		return len(failed) == 1 || !lo.Every(failed, lo.Compact(c.clusterZones))
+		return len(failed) == 1 || !lo.Every(failed, lo.Compact(known))
 	})
 }
 

@@ -384,7 +384,7 @@ func TestOneStockedOutZoneIsNotAStockoutOfTheClass(t *testing.T) {
 
 		"every rule constrained, by one zone": {[]string{allConstrained, waiting, inA}, explain.Degraded},
 		"with nobody waiting":                 {[]string{allConstrained, pod("p", "n")}, explain.Degraded},
-		"by all the cluster's zones":          {[]string{allConstrained, waiting, node("n", "0", "08:00"), failedScaleUp("p", "11:55", stockout)}, explain.StockedOut},
+		"by all the zones of its nodes":       {[]string{allConstrained, waiting, node("n", "0", "08:00"), failedScaleUp("p", "11:55", stockout)}, explain.StockedOut},
 		"with only backoffs left":             {[]string{allConstrained, waiting, inA, refusal("11:56", "2 in backoff after failed scale-up")}, explain.StockedOut},
 		"every rule suspended":                {[]string{class(rule, entry(0, suspended("OutOfResources", "12:10"))), waiting, inA}, explain.StockedOut},
 	} {

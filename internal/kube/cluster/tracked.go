@@ -131,7 +131,7 @@ func (s *Snapshot) addTracked(k trackedKind, v kubefile.Value) error {
 		o.Suspended, sets = k.traits.Suspended(tree), k.traits.PodSets(tree)
 	}
 	for _, found := range sets {
-		set := PodSet{Count: found.Pods}
+		var set PodSet
 		if err := decode(found.Template, &set.Template); err != nil {
 			return err
 		} else if set.Template != nil {
