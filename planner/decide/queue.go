@@ -116,14 +116,9 @@ func amount(name corev1.ResourceName, n int64) string {
 
 // suits reports whether the option's nodes would have a flavor's labels, of those that GKE sets.
 func (o *option) suits(f plan.Flavor) bool {
-	shape := o.shape()
-	isSet := func(is bool) string { return lo.Ternary(is, "true", "") }
-	own := map[string]string{
-		workload.GPULabel: lo.Ternary(shape.IsGPU(), shape.AcceleratorType, ""), workload.TPULabel: shape.Accelerator().TPU.Label,
-		workload.TopologyLabel: shape.Topology, workload.FamilyLabel: shape.MachineFamily, corev1.LabelInstanceTypeStable: shape.MachineType,
-		corev1.LabelTopologyZone: o.zone, corev1.LabelTopologyRegion: o.region(),
-		workload.SpotLabel: isSet(o.path == catalog.Spot), "cloud.google.com/gke-flex-start": isSet(o.path == catalog.FlexStart),
-	}
+	own := lo.Assign(workload.NodeLabels(o.shape().Machine, o.path), map[string]string{
+		workload.TopologyLabel: o.shape().Topology, corev1.LabelTopologyZone: o.zone, corev1.LabelTopologyRegion: o.region(),
+	})
 	return lo.EveryBy(lo.Entries(f.NodeLabels), func(label lo.Entry[string, string]) bool {
 		value, known := own[label.Key]
 		return !known || value == label.Value
