@@ -85,11 +85,11 @@ func (fs Faults) Error() string {
 // Nearest returns the candidate that is fewest edits from word, ignoring
 // letter case. The earlier candidate wins a tie.
 func Nearest(word string, candidates []string) string {
-	word = strings.ToLower(Clip(word))
+	word = Clip(word)
 	var nearest string
 	least := -1
 	for _, c := range candidates {
-		if d := levenshtein.ComputeDistance(word, strings.ToLower(c)); least < 0 || d < least {
+		if d := edits(word, c); least < 0 || d < least {
 			nearest, least = c, d
 		}
 	}
@@ -100,15 +100,31 @@ func Nearest(word string, candidates []string) string {
 // like none: one that is an edit or two away, ignoring letter case.
 func NearMiss(word string, candidates []string) string {
 	nearest := Nearest(word, candidates)
-	if levenshtein.ComputeDistance(strings.ToLower(Clip(word)), strings.ToLower(nearest)) > min(2, len(nearest)/3) {
+	if edits(Clip(word), nearest) > min(2, len(nearest)/3) {
 		return ""
 	}
 	return nearest
 }
 
-// Unknown words the fault for a name that is not among the valid ones.
+// Unknown words the fault for a name that is not among the valid ones. It suggests
+// one that is at least half the same, and otherwise says what a valid one looks like.
 func Unknown(what, name string, valid []string) string {
-	return fmt.Sprintf("unknown %s %q; did you mean %q?", what, Clip(name), Nearest(name, valid))
+	const mostListed = 12
+	name = Clip(name)
+	unknown, nearest := fmt.Sprintf("unknown %s %q", what, name), Nearest(name, valid)
+	switch {
+	case len(valid) == 0:
+		return unknown
+	case 2*edits(name, nearest) <= max(len(name), len(nearest)):
+		return fmt.Sprintf("%s; did you mean %q?", unknown, nearest)
+	case len(valid) > mostListed:
+		return fmt.Sprintf("%s; want one such as %q", unknown, nearest)
+	}
+	return unknown + "; want one of " + strings.Join(valid, ", ")
+}
+
+func edits(a, b string) int {
+	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))
 }
 
 // Clip shortens text that is quoted back to its author.

@@ -184,8 +184,7 @@ func readSchedule(c call, id string, query url.Values) (reply, error) {
 	if name := query.Get("job"); name != "" {
 		job, found := lo.Find(brief.Jobs, func(job report.JobBrief) bool { return plan.Label(job.Name) == plan.Label(name) })
 		if !found {
-			return reply{}, input.Bad("uri", "the schedule has no job %q; the nearest is %q", input.Clip(name),
-				input.Nearest(name, lo.Map(brief.Jobs, func(job report.JobBrief, _ int) string { return job.Name })))
+			return reply{}, input.Bad("uri", "%s", input.Unknown("job", name, lo.Map(brief.Jobs, func(job report.JobBrief, _ int) string { return job.Name })))
 		}
 		brief.Jobs = []report.JobBrief{job}
 	} else if query.Has("skip") {
