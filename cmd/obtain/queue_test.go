@@ -22,6 +22,8 @@ func TestAPlanSaysWhetherTheTeamsQueueHasRoom(t *testing.T) {
 	}
 	object("ResourceFlavor", "name: h100", "nodeLabels: {cloud.google.com/gke-accelerator: nvidia-h100-80gb}")
 	object("ResourceFlavor", "name: l4", "nodeLabels: {cloud.google.com/gke-accelerator: nvidia-l4}")
+	object("ResourceFlavor", "name: arm", "nodeLabels: {kubernetes.io/arch: arm64}")
+	object("ResourceFlavor", "name: x86", "nodeLabels: {kubernetes.io/arch: amd64}")
 	flavor := func(name string, gpus int) string {
 		return fmt.Sprintf("{name: %s, resources: [{name: nvidia.com/gpu, nominalQuota: %d}]}", name, gpus)
 	}
@@ -30,6 +32,7 @@ func TestAPlanSaysWhetherTheTeamsQueueHasRoom(t *testing.T) {
 		"roomy": {fmt.Sprintf(cpu, "9Ti"), flavor("h100", 16)}, "busy": {fmt.Sprintf(cpu, "9Ti"), flavor("h100", 16)},
 		"small": {fmt.Sprintf(cpu, "9Ti"), flavor("l4", 64) + ", " + flavor("h100", 8)}, "lean": {fmt.Sprintf(cpu, "1Ti"), flavor("h100", 16)},
 		"for-l4": {fmt.Sprintf(cpu, "9Ti"), flavor("l4", 64)}, "no-cpu": {"", flavor("h100", 16)},
+		"for-arm": {fmt.Sprintf(cpu, "9Ti"), flavor("arm", 16)}, "for-x86": {fmt.Sprintf(cpu, "9Ti"), flavor("x86", 16)},
 	} {
 		object("LocalQueue", "namespace: vision, name: "+name, "clusterQueue: "+name)
 		object("ClusterQueue", "name: "+name, "namespaceSelector: {}, resourceGroups: ["+groups[0]+"{coveredResources: [nvidia.com/gpu], flavors: ["+groups[1]+"]}]")
@@ -72,6 +75,8 @@ func TestAPlanSaysWhetherTheTeamsQueueHasRoom(t *testing.T) {
 		{design, "small", false, "can never admit the job: it needs 16 of nvidia.com/gpu, and flavor h100 allows at most 8"},
 		{job, "lean", false, "it needs 3000Gi of memory, and flavor h100 allows at most 1Ti"},
 		{job, "for-l4", false, "has no flavor whose node labels suit a3-highgpu-8g"},
+		{job, "for-arm", false, "has no flavor whose node labels suit a3-highgpu-8g"},
+		{job, "for-x86", true, "has room for the job"},
 		{job, "no-cpu", false, "has no quota of cpu"},
 		{job, "absent", false, "admits nothing: namespace vision has no such LocalQueue"},
 	} {

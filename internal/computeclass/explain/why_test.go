@@ -149,6 +149,21 @@ func TestWhyAtTheRequest(t *testing.T) {
 	}.run(t)
 }
 
+func TestARequestThatATemplateNamesIsNotUnused(t *testing.T) {
+	for annotation, wantUnused := range map[string]bool{
+		"note": true,
+		"autoscaling.x-k8s.io/consume-provisioning-request":             false,
+		"cluster-autoscaler.kubernetes.io/consume-provisioning-request": false,
+	} {
+		answer := why(t, "ns/j", unplaced(onL4, oneGPU, unmatched), cpuNode, request(accepted),
+			"{kind: PodTemplate, metadata: {namespace: ns, name: t}, template: {spec: {"+fields(onL4, asking(oneGPU))+"}}}",
+			object("Job", "other", "", "suspend: true, template: {metadata: {annotations: {"+annotation+": r}}}", ""))
+		if got := verdict(answer); (answer.Hold.Cause == explain.RequestUnused) != wantUnused {
+			t.Errorf("with %s on another Job's template, got %s", annotation, got)
+		}
+	}
+}
+
 func TestWhyAtTheClass(t *testing.T) {
 	ofClass := func(requests string) string {
 		return unplaced("nodeSelector: {cloud.google.com/compute-class: c}", requests, unmatched)
