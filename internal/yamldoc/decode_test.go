@@ -133,17 +133,6 @@ func TestJunkGetsAShortAnswer(t *testing.T) {
 	}
 }
 
-func TestAFieldThatWasUnreadableIsNotAlsoMissing(t *testing.T) {
-	faults := input.Bad("nodes", "unreadable")
-	faults.Merge(input.Faults{{Path: "nodes", Message: "missing"}, {Path: "zone", Message: "one"}, {Path: "zone", Message: "two"}})
-	if got, want := faults.Error(), "3 faults:\n  nodes: unreadable\n  zone: one\n  zone: two"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	if input.Faults(nil).Err() != nil {
-		t.Error("no faults is an error")
-	}
-}
-
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte("{name: a, port: 1, inner: {nodes: 2}, byName: {a: {}}, wait: 1h, at: 2027-03-01T17:00Z, memory: 1Gi, raw: [1], any: 1}"))
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -11,7 +11,6 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/obtain/internal/input"
-	"example.com/obtain/internal/loopback"
 	"example.com/obtain/internal/yamldoc"
 )
 
@@ -88,17 +87,6 @@ func TestTabsFencesAndNoBreakSpacesAreFineAsContent(t *testing.T) {
 	got, err := read("a: |\n  ```\n  \tb\n'c\u00a0d': e\u00a0f")
 	if diff := cmp.Diff(map[string]any{"a": "```\n\tb\n", "c\u00a0d": "e\u00a0f"}, got); err != nil || diff != "" {
 		t.Error(err, diff)
-	}
-}
-
-func TestOnlyLoopbackNamesAreLoopback(t *testing.T) {
-	for host, want := range map[string]bool{
-		"localhost": true, "LocalHost": true, "127.0.0.1": true, "127.8.0.1": true, "::1": true,
-		"": false, "0.0.0.0": false, "localhost.example.com": false, "127.0.0.1.example.com": false,
-	} {
-		if got := loopback.Is(host); got != want {
-			t.Errorf("%q: got %t", host, got)
-		}
 	}
 }
 

@@ -156,7 +156,7 @@ func TestPublicWorkloads(t *testing.T) {
 	}
 }
 
-func TestSharedCases(t *testing.T) {
+func TestWorkloadsThatAreEasyToMisjudge(t *testing.T) {
 	h100 := catalog.Want{Accelerator: "h100"}
 	for name, tc := range map[string]struct {
 		given catalog.Want
