@@ -18,7 +18,7 @@ func TestAJobIsNotBookedAgainOnceItsBookingHasEnded(t *testing.T) {
 
 	s.then(11*aDay, func(c *sim.Scenario) { c.FutureReservations = nil })
 	for _, id := range []string{first.ID, second.ID} {
-		says(t, string(s.Post(t, "/v1/plans/"+id+"/recheck", "").Want(t, http.StatusBadRequest).Body), second.Booking.Name+", ended at 2027-03-11T09:00:00Z")
+		says(t, s.refusal(id, "/recheck", http.StatusBadRequest), second.Booking.Name+", ended at 2027-03-11T09:00:00Z")
 	}
 	says(t, s.recheck(neverBooked.ID).report, "Yes: book")
 	says(t, s.ask(t, patient).report, "Yes: book")

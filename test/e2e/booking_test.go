@@ -51,7 +51,7 @@ func TestARecheckKnowsItsOwnBookingThroughEveryStatus(t *testing.T) {
 
 	// With the booking gone, a late re-check has nothing to follow.
 	s.then(9*aDay+anHour, func(c *sim.Scenario) { c.Reservations, c.FutureReservations = nil, nil })
-	says(t, string(s.Post(t, "/v1/plans/"+first.ID+"/recheck", "").Want(t, http.StatusBadRequest).Body), "has passed")
+	says(t, s.refusal(first.ID, "/recheck", http.StatusBadRequest), "has passed")
 }
 
 func TestADeclinedBookingGivesWayToTheNextBest(t *testing.T) {

@@ -51,11 +51,7 @@ func checkBrief(t *testing.T, s *testserver.Server, request string) plan.Brief {
 }
 
 func TestABriefIsSmallAndAgreesWithItsPlanOnRandomClouds(t *testing.T) {
-	seeds := map[string]uint64{}
-	for seed := range uint64(*clouds) {
-		seeds[fmt.Sprint("seed ", seed)] = seed
-	}
-	each(t, seeds, func(t *testing.T, seed uint64) {
+	each(t, cloudSeeds(), func(t *testing.T, seed uint64) {
 		scenario, request := randomWorld(seed)
 		if d := (dice{rand.New(rand.NewPCG(seed, 2))}); seed%3 == 0 {
 			scenario, request = d.wideWorld()

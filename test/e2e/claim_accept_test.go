@@ -19,21 +19,6 @@ import (
 
 const stale = 10 * time.Minute
 
-func (s *story) refusal(planID, route string, status int) string {
-	s.t.Helper()
-	return string(s.Post(s.t, "/v1/plans/"+planID+route, "").Want(s.t, status).Body)
-}
-
-func (s *story) claim(id string) claim.Claim {
-	s.t.Helper()
-	return testserver.JSON[claim.Claim](s.t, s.Get(s.t, "/v1/claims/"+id).Want(s.t, http.StatusOK))
-}
-
-func (s *story) release(id string) {
-	s.t.Helper()
-	s.Do(s.t, http.MethodDelete, "/v1/claims/"+id, "").Want(s.t, http.StatusOK)
-}
-
 func noEstimate() sim.Scenario {
 	scenario := tryCloud()
 	scenario.Offers[0].Flex = sim.Supply{Score: 0.9}
@@ -154,7 +139,7 @@ func TestALapsedClaimOpensAgainOnlyWhereItIsNotCountedTwice(t *testing.T) {
 
 	// That it runs cannot be refused. The other claim makes way.
 	running := tell(t, s.Client, idle.ID, claim.Running)
-	next := testserver.JSON[struct{ Items []claim.Claim }](t, s.Get(t, "/v1/claims?state=accepted")).Items[0]
+	next := s.claims(claim.Accepted)[0]
 	says(t, s.recheck(next.PlanID).report, "Wait until "+running.EndTime.Format(time.RFC3339))
 }
 
@@ -218,7 +203,7 @@ func TestAClaimStopsAdvisingWhatALaterPlanHasLost(t *testing.T) {
 		says(t, c.Next, "book the window")
 		lose(t, s, c)
 		listed := testserver.JSON[app.Page[claim.Claim]](t, s.Get(t, "/v1/claims")).Items[0]
-		for _, c := range []claim.Claim{testserver.JSON[claim.Claim](t, s.Get(t, "/v1/claims/"+c.ID)), listed} {
+		for _, c := range []claim.Claim{s.claim(c.ID), listed} {
 			if says(t, c.Next, want); strings.Contains(c.Next, "book the window") {
 				t.Errorf("the claim still says: %s", c.Next)
 			}

@@ -9,6 +9,7 @@ import (
 	"example.com/obtain/claim"
 	"example.com/obtain/internal/app"
 	sim "example.com/obtain/internal/simulator"
+	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/internal/testing/watchtest"
 	"example.com/obtain/plan"
@@ -109,4 +110,24 @@ func delivered(r sim.Reservation, inUse int) func(*sim.Scenario) {
 		r.Start, r.InUse = 0, inUse
 		s.Reservations = []sim.Reservation{r}
 	}
+}
+
+func (s *story) refusal(planID, route string, status int) string {
+	s.t.Helper()
+	return string(s.Post(s.t, "/v1/plans/"+planID+route, "").Want(s.t, status).Body)
+}
+
+func (s *story) claim(id string) claim.Claim {
+	s.t.Helper()
+	return testserver.JSON[claim.Claim](s.t, s.Get(s.t, "/v1/claims/"+id).Want(s.t, http.StatusOK))
+}
+
+func (s *story) release(id string) {
+	s.t.Helper()
+	s.Do(s.t, http.MethodDelete, "/v1/claims/"+id, "").Want(s.t, http.StatusOK)
+}
+
+func (s *story) claims(state claim.State) []claim.Claim {
+	s.t.Helper()
+	return testserver.JSON[store.Page[claim.Claim]](s.t, s.Get(s.t, "/v1/claims?state="+string(state))).Items
 }

@@ -61,15 +61,15 @@ func shareAtRandom(t *testing.T, path catalog.Path, seed uint64) {
 			c.Reservations[i].Count, c.Reservations[i].InUse = total, used
 		}
 	}
-	var yeses, noes int
-	for step := range 25 {
+	const steps = 25
+	for step := range steps {
 		clock += time.Duration(random.IntN(3)) * anHour
 		s.then(clock, nil)
 		for _, x := range tenants {
 			switch moment := now.Add(clock); {
 			case x.stopped:
 			case x.running && !x.EndTime.After(moment), random.IntN(12) == 0:
-				s.Do(t, http.MethodDelete, "/v1/claims/"+x.ID, "").Want(t, http.StatusOK)
+				s.release(x.ID)
 				x.stopped = true
 			case !x.running && !x.StartTime.After(moment):
 				x.Claim = testserver.JSON[claim.Claim](t, s.Post(t, "/v1/claims/"+x.ID+"/events", "{state: running, at: "+x.StartTime.Format(time.RFC3339)+"}").Want(t, http.StatusOK))
@@ -85,14 +85,14 @@ func shareAtRandom(t *testing.T, path catalog.Path, seed uint64) {
 		if fits := peak(start, end)+nodes <= total; p.Viable() != fits {
 			t.Fatalf("step %d: %d nodes beside %d of %d got the answer %v", step, nodes, peak(start, end), total, p.Viable())
 		}
-		if noes++; p.Viable() {
-			tenants, yeses, noes = append(tenants, &tenant{Claim: accept(t, s.Client, p.ID, ""), nodes: nodes}), yeses+1, noes-1
+		if p.Viable() {
+			tenants = append(tenants, &tenant{Claim: accept(t, s.Client, p.ID, ""), nodes: nodes})
 		}
 		if most := peak(now.Add(clock), now.Add(99*aDay)); most > total {
 			t.Fatalf("step %d: the claims take %d of %d", step, most, total)
 		}
 	}
-	if yeses < 5 || noes < 3 {
+	if yeses, noes := len(tenants), steps-len(tenants); yeses < 5 || noes < 3 {
 		t.Errorf("only %d plans fitted, and %d did not", yeses, noes)
 	}
 }

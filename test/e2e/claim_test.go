@@ -63,7 +63,7 @@ func TestLaterPlansWorkRoundAClaimAndStartWhenItEnds(t *testing.T) {
 	equal(t, "a third's start", s.ask(t, team("third", 4, "4d")).Recommendation.StartTime, now.Add(2*aDay))
 	says(t, s.recheck(first.PlanID).report, "is running")
 
-	s.Do(t, http.MethodDelete, "/v1/claims/"+first.ID, "").Want(t, http.StatusOK)
+	s.release(first.ID)
 	equal(t, "use that no claim explains lasts", s.ask(t, team("fourth", 4, "9d")).Viable(), false)
 }
 
@@ -86,7 +86,7 @@ func TestClaimsShareAQuotaAndAreCountedOnce(t *testing.T) {
 	equal(t, "beside a job that Google shows", ask("again").gist(), "viable flex_start us-central1-a")
 	accept(t, s.Client, two.ID, "")
 
-	says(t, string(s.Post(t, "/v1/plans/"+three.ID+"/accept", "").Want(t, http.StatusConflict).Body), "another claim has the room")
+	says(t, s.refusal(three.ID, "/accept", http.StatusConflict), "another claim has the room")
 	says(t, ask("four").Paths.FlexStart.Explain(), "with 32 in use and 32 claimed")
 	equal(t, "once both have ended", s.ask(t, team("later", 8, "5d")+", notBefore: 2027-03-03T00:00Z").gist(), "viable flex_start us-central1-a")
 }
@@ -101,7 +101,7 @@ func TestAStalePlanIsCheckedAgainBeforeItIsAccepted(t *testing.T) {
 	s.then(app.FreshFor+time.Second, func(c *sim.Scenario) { c.Reservations[0].Count = 2 })
 	c := accept(t, s.Client, kept.ID, "")
 	equal(t, "the claim's plan re-checks", testserver.JSON[plan.Plan](t, s.Get(t, "/v1/plans/"+c.PlanID)).PreviousPlanID, kept.ID)
-	says(t, string(s.Post(t, "/v1/plans/"+lost.ID+"/accept", "").Want(t, http.StatusConflict).Body), "nothing was claimed")
+	says(t, s.refusal(lost.ID, "/accept", http.StatusConflict), "nothing was claimed")
 }
 
 func TestAClaimThatIsNeverActedOnLapses(t *testing.T) {
@@ -109,7 +109,7 @@ func TestAClaimThatIsNeverActedOnLapses(t *testing.T) {
 	s := newStory(t, onePool())
 	c := accept(t, s.Client, s.ask(t, team("idle", 4, "26h")).ID, "")
 	s.then(2*anHour, nil)
-	c = testserver.JSON[claim.Claim](t, s.Get(t, "/v1/claims/"+c.ID))
+	c = s.claim(c.ID)
 	equal(t, "its state", fmt.Sprint(c.State, " ", c.Source), "released clock")
 	says(t, c.Next, "lapsed")
 	equal(t, "the next plan's start", s.ask(t, team("next", 4, "3d")).Recommendation.StartTime, now.Add(2*anHour))
@@ -179,7 +179,7 @@ func TestFromFiveOutcomesOnTheRecordOverrulesABetterEstimate(t *testing.T) {
 		if i > 0 {
 			tell(t, s.Client, c.ID, claim.Running)
 		}
-		s.Do(t, http.MethodDelete, "/v1/claims/"+c.ID, "").Want(t, http.StatusOK)
+		s.release(c.ID)
 	}
 	accuracy := testserver.JSON[claim.Accuracy](t, s.Get(t, "/v1/accuracy"))
 	record := only(t, accuracy.Records)

@@ -10,7 +10,7 @@ import (
 
 func TestTheDemoHasASensibleAnswerForAllHardware(t *testing.T) {
 	t.Parallel()
-	// Whether each shape can be had. Nothing is known of v3 quota, and A4X is sold on no path.
+	// Whether each shape can be had. The demo lacks what is not sold on Spot, and a TPU with no documented zone.
 	obtainable := map[string]bool{}
 	for _, a := range catalog.Accelerators() {
 		machine, count := a.Sizes()[0], "nodes: 1"

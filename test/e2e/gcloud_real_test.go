@@ -167,15 +167,11 @@ func TestARealGcloudTakesEveryPrintedCommand(t *testing.T) {
 // hasRecordedFlags holds a command to those that were recorded from a gcloud with every component.
 func hasRecordedFlags(t *testing.T, command string) {
 	t.Helper()
-	var recorded struct{ Requests []sent }
-	if err := json.Unmarshal([]byte(read(t, testshared.Dir(t), "reference", "gcloud-requests.json")), &recorded); err != nil {
-		t.Fatal(err)
-	}
 	known := []string{"--project"}
 	name := func(command string) string {
 		return strings.Replace(commandName.FindString(command), " alpha ", " beta ", 1)
 	}
-	for _, r := range recorded.Requests {
+	for _, r := range sentByGcloud(t) {
 		if name(r.Command) == name(command) {
 			known = append(known, commandFlag.FindAllString(r.Command, -1)...)
 		}

@@ -21,6 +21,15 @@ type sent struct {
 	Body                  json.RawMessage
 }
 
+func sentByGcloud(t *testing.T) []sent {
+	t.Helper()
+	var recorded struct{ Requests []sent }
+	if err := json.Unmarshal([]byte(read(t, testshared.Dir(t), "reference", "gcloud-requests.json")), &recorded); err != nil {
+		t.Fatal(err)
+	}
+	return recorded.Requests
+}
+
 func TestRequestsAreThoseThatGcloudSends(t *testing.T) {
 	const (
 		dueIn48h = ", duration: 12h, deadline: 2027-01-04T00:00:00Z"
@@ -51,11 +60,7 @@ func TestRequestsAreThoseThatGcloudSends(t *testing.T) {
 		"regional quota":     {"regions describe", "quota", a100s, nil},
 		"reservations":       {"reservations list", "reservations", a100s, nil},
 	}, func(t *testing.T, c testCase) {
-		var recorded struct{ Requests []sent }
-		if err := json.Unmarshal([]byte(read(t, testshared.Dir(t), "reference", "gcloud-requests.json")), &recorded); err != nil {
-			t.Fatal(err)
-		}
-		want := only(t, slices.DeleteFunc(recorded.Requests, func(r sent) bool { return !strings.Contains(r.Command, c.command) }))
+		want := only(t, slices.DeleteFunc(sentByGcloud(t), func(r sent) bool { return !strings.Contains(r.Command, c.command) }))
 		wantBody := strings.NewReplacer(append(c.differences, ".000Z", "Z")...).Replace(compact(t, want.Body))
 
 		s := serve(t, sim.Scenario{Offers: []sim.Offer{plenty("")}, Now: func() time.Time { return time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC) }})

@@ -16,6 +16,14 @@ import (
 
 var clouds = flag.Int("clouds", 30, "how many random clouds to plan on")
 
+func cloudSeeds() map[string]uint64 {
+	seeds := map[string]uint64{}
+	for seed := range uint64(*clouds) {
+		seeds[fmt.Sprint("seed ", seed)] = seed
+	}
+	return seeds
+}
+
 // recording is a plan's input and records, from which it can be made again.
 type recording struct {
 	input   planner.Input
@@ -91,11 +99,7 @@ func viable(p *plan.Plan) (all []string) {
 
 // Every plan is also held to the rules in brokenRules, and must replay.
 func TestOnRandomCloudsNoFailureMakesAYesAndNoOrderOfRepliesMatters(t *testing.T) {
-	seeds := map[string]uint64{}
-	for seed := range uint64(*clouds) {
-		seeds[fmt.Sprint("seed ", seed)] = seed
-	}
-	each(t, seeds, func(t *testing.T, seed uint64) {
+	each(t, cloudSeeds(), func(t *testing.T, seed uint64) {
 		scenario, request := randomWorld(seed)
 		t.Log(request)
 		s := serve(t, scenario)

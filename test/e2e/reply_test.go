@@ -18,7 +18,7 @@ func TestAnErrorWithStatus200FailsItsProbeOnEveryAPI(t *testing.T) {
 		cases[string(method)] = method
 	}
 	// Only an inventory makes these calls, and its own tests fail them.
-	for _, method := range []sim.Method{"compute.regions.list", "cloudquotas.quotaInfos.list", "cloudresourcemanager.projects.list", "cloudresourcemanager.folders.list"} {
+	for _, method := range []sim.Method{sim.RegionsList, sim.QuotaInfosList, sim.ProjectsList, sim.FoldersList} {
 		delete(cases, string(method))
 	}
 	each(t, cases, func(t *testing.T, method sim.Method) {

@@ -137,10 +137,7 @@ func (a *audit) recommendation() {
 	if a.Kind == plan.Design {
 		order = []catalog.Path{catalog.Reservation, catalog.OnDemand, catalog.FlexStart}
 	}
-	if a.Kind == plan.Design || a.Request.Interruptible {
-		order = append(order, catalog.Spot)
-	}
-	if a.Request.Checkpoint != nil {
+	if a.Kind == plan.Design || a.Request.Interruptible || a.Request.Checkpoint != nil {
 		order = append(order, catalog.Spot)
 	}
 	verdicts, r := judgements(a.Plan), a.Recommendation

@@ -13,7 +13,6 @@ import (
 	"example.com/obtain/claim"
 	"example.com/obtain/internal/app"
 	sim "example.com/obtain/internal/simulator"
-	"example.com/obtain/internal/store"
 	"example.com/obtain/internal/testing/testserver"
 	"example.com/obtain/plan"
 	"example.com/obtain/schedule"
@@ -33,11 +32,6 @@ func (s *story) schedule(request string) schedule.Schedule {
 func (s *story) acceptSchedule(id string, status int) schedule.Accepted {
 	s.t.Helper()
 	return testserver.JSON[schedule.Accepted](s.t, s.Post(s.t, "/v1/schedules/"+id+"/accept", "").Want(s.t, status))
-}
-
-func (s *story) claims(state claim.State) []claim.Claim {
-	s.t.Helper()
-	return testserver.JSON[store.Page[claim.Claim]](s.t, s.Get(s.t, "/v1/claims?state="+string(state))).Items
 }
 
 // places gives each job's path and its start in hours.
@@ -141,7 +135,7 @@ func TestAScheduleIsAcceptedWholeOrNotAtAll(t *testing.T) {
 	says(t, string(s.Post(t, "/v1/schedules/"+made.ID+"/accept", "").Want(t, http.StatusConflict).Body), "nothing was claimed")
 	equal(t, "the claims", len(s.claims(claim.Accepted)), 1)
 
-	s.Do(t, http.MethodDelete, "/v1/claims/"+rival.ID, "").Want(t, http.StatusOK)
+	s.release(rival.ID)
 	first := s.acceptSchedule(made.ID, http.StatusCreated)
 	equal(t, "accepting again", s.acceptSchedule(made.ID, http.StatusOK), first)
 	equal(t, "a plan beside it", s.ask(t, team("next", 1, "5d")).Recommendation.StartTime, now.Add(2*aDay))

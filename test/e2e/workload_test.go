@@ -29,10 +29,10 @@ func TestAlternativesKeepToTheWorkloadsSelectors(t *testing.T) {
 func TestAYesSaysWhatItsPodsLack(t *testing.T) {
 	t.Parallel()
 	s := serve(t, cloud(h100Quota, 64, plenty("h100")))
-	says(t, strings.Join(s.ask(t, h100Workload(2, "")).NotChecked, "\n"), "not GPUDirect-TCPX")
+	says(t, s.ask(t, h100Workload(2, "")).unchecked(), "not GPUDirect-TCPX")
 
 	claiming := s.ask(t, h100Workload(2, "resourceClaims: [{name: nics, resourceClaimTemplateName: ours}]"))
-	neverSays(t, strings.Join(claiming.NotChecked, "\n"), "GPUDirect")
+	neverSays(t, claiming.unchecked(), "GPUDirect")
 	equal(t, "sets in which Kueue would wait for ever", len(claiming.sets(plan.KueueSet)), 0)
 }
 
