@@ -2716,7 +2716,7 @@ components:
         zone: {type: string, description: "Their zone."}
         machineType: {type: string, description: "Their machine type."}
         nodes: {type: integer, description: "The most that overlapping jobs take at once."}
-        limit: {type: integer, description: "Why no more overlap: Google confirmed no larger sum."}
+        limit: {type: integer, description: "The most nodes that may overlap. Set where Google confirmed no larger sum."}
         jobs: {type: array, items: {type: string}, description: "Those that overlap."}
         evidence: {$ref: "#/components/schemas/EvidenceIDs"}
 
@@ -3193,7 +3193,7 @@ components:
         requestBody: {$ref: "#/components/schemas/Body"}
         status: {type: integer, description: The HTTP status of the reply.}
         responseBody: {$ref: "#/components/schemas/Body"}
-        failure: {$ref: "#/components/schemas/Failure", description: Present when no whole reply arrived. An error that Google sent is a reply.}
+        failure: {$ref: "#/components/schemas/Failure", description: Present when no whole reply of the right type arrived. An error that Google sent is a reply.}
         attempts: {type: integer, description: How often the call was tried.}
         unknownFields: {type: array, items: {type: string}, description: "Fields of the reply that this version of Obtain does not know, and so did not read."}
         observedAt: {type: string, format: date-time, description: When the outcome was known.}

@@ -2618,7 +2618,7 @@ export interface components {
             machineType: string;
             /** @description The most that overlapping jobs take at once. */
             nodes: number;
-            /** @description Why no more overlap: Google confirmed no larger sum. */
+            /** @description The most nodes that may overlap. Set where Google confirmed no larger sum. */
             limit?: number;
             /** @description Those that overlap. */
             jobs: string[];
@@ -3230,7 +3230,7 @@ export interface components {
             /** @description The HTTP status of the reply. */
             status?: number;
             responseBody?: components["schemas"]["Body"];
-            /** @description Present when no whole reply arrived. An error that Google sent is a reply. */
+            /** @description Present when no whole reply of the right type arrived. An error that Google sent is a reply. */
             failure?: components["schemas"]["Failure"];
             /** @description How often the call was tried. */
             attempts: number;
