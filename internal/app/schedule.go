@@ -64,6 +64,12 @@ func (a *App) ScheduleAgain(ctx context.Context, caller access.Caller, id string
 
 // Schedules lists those whose projects the caller may all read.
 func (a *App) Schedules(ctx context.Context, caller access.Caller, f ScheduleFilter) (Page[schedule.Summary], error) {
+	if f.Placed != "" {
+		var faults input.Faults
+		if f.Placed, faults = oneOf("placed", f.Placed, schedule.Extents); len(faults) > 0 {
+			return Page[schedule.Summary]{}, faults
+		}
+	}
 	return list(ctx, caller, access.Read, f, a.store.Schedules)
 }
 
