@@ -2,8 +2,13 @@ package plan
 
 import "time"
 
-// Lapsed reports whether the last moment to act on an answer, if it has one, has passed.
-// Even an answer with no time to spare, such as a job that another follows at once, leaves TimeToAct.
-func Lapsed(planned, actBy, now time.Time) bool {
-	return !actBy.IsZero() && now.After(Later(actBy, planned.Add(TimeToAct)))
+// Lapsed reports whether the last moment to act on an answer, if it has one, has passed. One that must be acted on
+// the moment it is planned, such as a job that another follows at once, gets TimeToAct, as far as its deadline has it to spare.
+func Lapsed(planned, actBy, now time.Time, spare time.Duration) bool {
+	if actBy.IsZero() {
+		return false
+	} else if !actBy.After(planned) {
+		actBy = planned.Add(min(max(spare, 0), TimeToAct))
+	}
+	return now.After(actBy)
 }

@@ -62,7 +62,8 @@ func (s *Standing) Lapsed() bool {
 	if p.Settled() {
 		return !s.Taken() && p.Kind == plan.Job && s.now.After(p.Deadline)
 	}
-	return !s.Taken() && (watcher.TooLate(p, s.now) || p.Viable() && plan.Lapsed(p.CreatedAt, p.Recommendation.ActBy, s.now))
+	r := lo.FromPtr(p.Recommendation)
+	return !s.Taken() && (watcher.TooLate(p, s.now) || p.Viable() && plan.Lapsed(p.CreatedAt, r.ActBy, s.now, p.Deadline.Sub(r.EndTime)))
 }
 
 // Current reports whether the plan's headline is still the thing to act on.

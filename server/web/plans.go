@@ -37,7 +37,7 @@ func listPlans(v *visit, f *form) error {
 // hasLapsed reports whether a plan's yes is too old to act on.
 func hasLapsed(ctx context.Context, p plan.Summary) bool {
 	r := p.Recommendation
-	return r != nil && r.Verdict == plan.Viable && plan.Lapsed(p.CreatedAt, r.ActBy, visitOf(ctx).now)
+	return r != nil && r.Verdict == plan.Viable && plan.Lapsed(p.CreatedAt, r.ActBy, visitOf(ctx).now, p.Deadline.Sub(r.EndTime))
 }
 
 // answerMark is a plan's answer in a list.

@@ -45,7 +45,10 @@ func acceptSchedule(v *visit) error {
 
 // lapsed reports whether the time to act on a job has passed, and nothing shows that anyone did.
 func (s scheduleView) lapsed(ctx context.Context) bool {
-	return s.Claimed == 0 && slices.ContainsFunc(s.Jobs, func(job schedule.Job) bool { return plan.Lapsed(s.CreatedAt, job.ActBy, visitOf(ctx).now) })
+	return s.Claimed == 0 && slices.ContainsFunc(s.Jobs, func(job schedule.Job) bool {
+		// A schedule does not keep the deadlines. Accepting an old one holds each job to its own again.
+		return plan.Lapsed(s.CreatedAt, job.ActBy, visitOf(ctx).now, plan.TimeToAct)
+	})
 }
 
 // jobs is the terminal's table, with each job's claim once there are any. A job leads to its plan.

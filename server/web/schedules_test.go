@@ -160,6 +160,20 @@ func TestAJobWithNoTimeToSpareLeavesTimeToAcceptIt(t *testing.T) {
 	}
 }
 
+func TestNoPageGivesAJobTimeThatItsDeadlineLacks(t *testing.T) {
+	t.Parallel()
+	for _, within := range []string{"12h", "12h10m"} {
+		clock, scenario := watchtest.NewClock(), simulator.Demo()
+		scenario.Now = clock.Now
+		s := testserver.Start(t, testserver.Options{Scenario: scenario})
+		s.Post(t, "/v1/plans", `{"project": "acme-ml", "shape": {"machineType": "e2-standard-4", "nodes": 2}, "locations": ["us-central1"], "duration": "12h", "within": "`+within+`"}`).Want(t, http.StatusCreated)
+		clock.Set(11 * time.Minute)
+		if text := as(t, s, "").open("/plans").text("main"); !strings.Contains(text, "the time to act passed") {
+			t.Errorf("within %s, the list has not lapsed: %s", within, text)
+		}
+	}
+}
+
 func TestSchedulesAreFilteredByAnswerAndProject(t *testing.T) {
 	t.Parallel()
 	s, _ := poolServer(t)
@@ -168,7 +182,7 @@ func TestSchedulesAreFilteredByAnswerAndProject(t *testing.T) {
 		v.submit("/schedules", jobsForm(jobs))
 	}
 	for query, want := range map[string][]string{
-		"placed=all": {"1 of 1 placed"}, "placed=some": {"1 of 2 placed"}, "placed=none&project=ACME-ML": {"0 of 1 placed"}, "project=other": nil,
+		"placed=all": {"1 of 1 placed"}, "placed=Some": {"1 of 2 placed"}, "placed=none&project=ACME-ML": {"0 of 1 placed"}, "project=other": nil,
 	} {
 		if got := texts(v.open("/schedules?"+query), "tbody .mark"); !slices.Equal(got, want) {
 			t.Errorf("%s lists %q, want %q", query, got, want)
