@@ -107,7 +107,7 @@ func NearMiss(word string, candidates []string) string {
 }
 
 // Unknown words the fault for a name that is not among the valid ones. It suggests
-// one that is at least half the same, and otherwise says what a valid one looks like.
+// one that is about half the same or more, and otherwise says what a valid one looks like.
 func Unknown(what, name string, valid []string) string {
 	const mostListed = 12
 	name = Clip(name)
@@ -115,7 +115,7 @@ func Unknown(what, name string, valid []string) string {
 	switch {
 	case len(valid) == 0:
 		return unknown
-	case 2*edits(name, nearest) <= max(len(name), len(nearest)):
+	case 2*edits(name, nearest) <= max(len(name), len(nearest))+1:
 		return fmt.Sprintf("%s; did you mean %q?", unknown, nearest)
 	case len(valid) > mostListed:
 		return fmt.Sprintf("%s; want one such as %q", unknown, nearest)
