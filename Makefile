@@ -3,6 +3,8 @@
 CLIENT := clients/typescript
 export OBTAIN_TEST_CONTROLLERS ?= $(CURDIR)/bin/controllers
 export OBTAIN_TEST_CONFORMANCE ?= $(CURDIR)/test/conformance/node_modules/.bin/conformance
+# Property tests draw the same cases on every run. 0 draws new ones.
+export RAPID_SEED ?= 1
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/obtain ./cmd/obtain

@@ -2,7 +2,6 @@ package watch_test
 
 import (
 	"context"
-	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -25,9 +24,6 @@ import (
 )
 
 const first, second = watchtest.First, watchtest.Second
-
-// Property tests draw the same cases on every run, unless -rapid.seed says otherwise.
-func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestCompare(t *testing.T) {
 	t.Parallel()

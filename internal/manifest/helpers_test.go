@@ -2,7 +2,6 @@ package manifest_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -206,6 +205,3 @@ func marshal(t testing.TB, value any) []byte {
 	}
 	return raw
 }
-
-// Property tests draw the same cases on every run, unless -rapid.seed says otherwise.
-func init() { _ = flag.Set("rapid.seed", "1") }

@@ -2,7 +2,6 @@ package fix_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -70,11 +69,6 @@ func randomText(t *rapid.T) string {
 }
 
 func TestRandomClassesAreCorrectedSafely(t *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		if err := flag.Set("rapid.seed", "1"); err != nil {
-			t.Fatal(err)
-		}
-	}
 	var results []fix.Result
 	rapid.Check(t, func(t *rapid.T) {
 		text := randomText(t)

@@ -1,7 +1,6 @@
 package workload_test
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -94,6 +93,3 @@ func planned(t *testing.T, file string, given catalog.Want) string {
 	}
 	return fmt.Sprintf("%d %s", shape.Nodes, shape.MachineType)
 }
-
-// Property tests draw the same cases on every run, unless -rapid.seed says otherwise.
-func init() { _ = flag.Set("rapid.seed", "1") }
