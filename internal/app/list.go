@@ -7,6 +7,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"example.com/obtain/catalog"
 	"example.com/obtain/evidence"
 	"example.com/obtain/internal/access"
 	"example.com/obtain/internal/input"
@@ -52,6 +53,9 @@ func (a *App) Plans(ctx context.Context, caller access.Caller, f PlanFilter) (_ 
 			return Page[plan.Summary]{}, faults
 		}
 	}
+	if faults := checkLocation(plan.Location(f.Region)); len(faults) > 0 {
+		return Page[plan.Summary]{}, faults
+	}
 	if f.PreviousPlanID, err = a.fullID(ctx, caller, store.ListedPlans, "previousPlanId", f.PreviousPlanID); err != nil {
 		return Page[plan.Summary]{}, err
 	}
@@ -89,6 +93,15 @@ func oneOf[T ~string](field string, given T, words []T) (T, input.Faults) {
 		return word, nil
 	}
 	return "", input.Bad(field, "%s", input.Unknown(field, string(given), lo.Map(words, func(word T, _ int) string { return string(word) })))
+}
+
+// checkLocation takes any zone or region, since it may be newer than the catalog, but no prefix of none.
+func checkLocation(location string) input.Faults {
+	zones := catalog.Zones()
+	if location == "" || !plan.IsPrefix(location) || slices.ContainsFunc(zones, func(zone string) bool { return plan.Covers(location, zone) }) {
+		return nil
+	}
+	return input.Bad("region", "%s", input.Unknown("zone or region", location, append(catalog.RegionsOf(zones), zones...)))
 }
 
 func lower(text string) string { return strings.ToLower(strings.TrimSpace(text)) }

@@ -93,11 +93,7 @@ func checkTrend(hardware, location string) error {
 	if _, ok := catalog.LookupHardware(hardware); !ok {
 		faults.Add("machineType", "%s", input.Unknown("hardware", hardware, catalog.HardwareNames()))
 	}
-	zones := catalog.Zones()
-	if location != "" && plan.IsPrefix(location) && !slices.ContainsFunc(zones, func(zone string) bool { return plan.Covers(location, zone) }) {
-		faults.Add("region", "%s", input.Unknown("zone or region", location, append(catalog.RegionsOf(zones), zones...)))
-	}
-	return faults.Err()
+	return append(faults, checkLocation(location)...).Err()
 }
 
 // readSpan adds records to points, newest first, back to a time. Where there are more than
