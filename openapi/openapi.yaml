@@ -2664,6 +2664,7 @@ components:
         zone: {type: string, description: "Where it runs."}
         startTime: {type: string, format: date-time, description: "When it starts."}
         endTime: {type: string, format: date-time, description: "When it ends."}
+        deadline: {type: string, format: date-time, description: "When it must have ended."}
         actBy: {type: string, format: date-time, description: "The last moment to book or apply."}
         cost: {$ref: "#/components/schemas/Cost"}
         unverified: {type: boolean, description: "Google gives no signal for its path, so only quota was checked."}

@@ -89,6 +89,7 @@ type Job struct {
 	Zone      string         `json:"zone,omitempty"`
 	StartTime time.Time      `json:"startTime,omitzero"`
 	EndTime   time.Time      `json:"endTime,omitzero"`
+	Deadline  time.Time      `json:"deadline,omitzero"`
 	// ActBy is the last moment to book or apply.
 	ActBy time.Time  `json:"actBy,omitzero"`
 	Cost  *plan.Cost `json:"cost,omitempty"`

@@ -197,7 +197,8 @@ func seat(job *schedule.Job, p *plan.Plan, choice plan.Choice) plan.Room {
 		return plan.Room{}
 	}
 	job.Status, job.PlanID, job.Shape, job.Path, job.Zone = schedule.Placed, p.ID, &p.Shape, r.Path, r.Zone
-	job.StartTime, job.EndTime, job.ActBy, job.Cost, job.Unverified = r.StartTime, r.EndTime, r.ActBy, r.Cost, p.Options[0].Unverified
+	job.StartTime, job.EndTime, job.Deadline, job.ActBy = r.StartTime, r.EndTime, p.Deadline, r.ActBy
+	job.Cost, job.Unverified = r.Cost, p.Options[0].Unverified
 	return *r.Room
 }
 

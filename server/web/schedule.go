@@ -46,8 +46,7 @@ func acceptSchedule(v *visit) error {
 // lapsed reports whether the time to act on a job has passed, and nothing shows that anyone did.
 func (s scheduleView) lapsed(ctx context.Context) bool {
 	return s.Claimed == 0 && slices.ContainsFunc(s.Jobs, func(job schedule.Job) bool {
-		// A schedule does not keep the deadlines. Accepting an old one holds each job to its own again.
-		return plan.Lapsed(s.CreatedAt, job.ActBy, visitOf(ctx).now, plan.TimeToAct)
+		return plan.Lapsed(s.CreatedAt, job.ActBy, visitOf(ctx).now, job.Deadline.Sub(job.EndTime))
 	})
 }
 

@@ -166,10 +166,16 @@ func TestNoPageGivesAJobTimeThatItsDeadlineLacks(t *testing.T) {
 		clock, scenario := watchtest.NewClock(), simulator.Demo()
 		scenario.Now = clock.Now
 		s := testserver.Start(t, testserver.Options{Scenario: scenario})
-		s.Post(t, "/v1/plans", `{"project": "acme-ml", "shape": {"machineType": "e2-standard-4", "nodes": 2}, "locations": ["us-central1"], "duration": "12h", "within": "`+within+`"}`).Want(t, http.StatusCreated)
+		v, job := as(t, s, ""), `{"project": "acme-ml", "shape": {"machineType": "e2-standard-4", "nodes": 2}, "locations": ["us-central1"], "duration": "12h", "within": "`+within+`"}`
+		s.Post(t, "/v1/plans", job).Want(t, http.StatusCreated)
 		clock.Set(11 * time.Minute)
-		if text := as(t, s, "").open("/plans").text("main"); !strings.Contains(text, "the time to act passed") {
+		if text := v.open("/plans").text("main"); !strings.Contains(text, "the time to act passed") {
 			t.Errorf("within %s, the list has not lapsed: %s", within, text)
+		}
+		address := v.submit("/schedules", jobsForm("- "+job))
+		clock.Set(22 * time.Minute)
+		if text := v.open(address).text("main"); !strings.Contains(text, "has lapsed") {
+			t.Errorf("within %s, the schedule has not lapsed: %s", within, text)
 		}
 	}
 }

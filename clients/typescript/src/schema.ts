@@ -2549,6 +2549,11 @@ export interface components {
             endTime?: string;
             /**
              * Format: date-time
+             * @description When it must have ended.
+             */
+            deadline?: string;
+            /**
+             * Format: date-time
              * @description The last moment to book or apply.
              */
             actBy?: string;
