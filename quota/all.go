@@ -22,7 +22,7 @@ func AllRegions(ctx context.Context, google *gcp.Session, project string, pools 
 	call := gcp.Call{
 		Method: gcp.ListRegions, Project: project, Fields: regionFields,
 		Command: shell.Command("gcloud", "compute", "regions", "list", "--project="+project, "--format=json(name,quotas)"),
-		Trim: func(reply []byte) []byte { return trimRegions(reply, pools) },
+		Trim:    func(reply []byte) []byte { return trimRegions(reply, pools) },
 	}
 	observed := evidence.Observed[snapshot.Regions]{Record: call.Record(evidence.Quota), Found: snapshot.Regions{}}
 	observed.Add(google.Do(ctx, call, listRegions(&computepb.ListRegionsRequest{Project: project, MaxResults: new(gcp.PageSize)}, observed.Found)))
@@ -40,7 +40,7 @@ func AllLimits(ctx context.Context, google *gcp.Session, project string, pools [
 	call := gcp.Call{
 		Method: gcp.ListQuotaInfos, Project: project, Fields: "quotaInfos(quotaId,metric,dimensionsInfos),nextPageToken",
 		Command: shell.Command("gcloud", "quotas", "info", "list", "--service="+catalog.QuotaService, "--project="+project),
-		Trim: func(reply []byte) []byte { return trimQuotaInfos(reply, pools) },
+		Trim:    func(reply []byte) []byte { return trimQuotaInfos(reply, pools) },
 	}
 	found, record := map[catalog.Pool]*snapshot.Fact[snapshot.Limits]{}, call.Record(evidence.QuotaLimits)
 	record.Add(google.Do(ctx, call, gcp.Using(cloudquotas.NewRESTClient, func(ctx context.Context, _ gcp.Client, client *cloudquotas.Client) error {

@@ -71,10 +71,9 @@ func BenchmarkRequestInterfaces(b *testing.B) {
 	for size, times := range []int{1, 10} {
 		regions := lo.Union([]string{"us-central1", "us-east4", "us-east5", "europe-west4"}, r.regions)[:4*times]
 		requests["any-model"][size] = strings.NewReplacer(`"h100"`, `"any"`, ":32", ":8").Replace(jobIn(regions, ""))
-		chart := string(job)
-		for i := range 15 * times {
-			chart += fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c%d}, data: {text: %s}}\n", i, strings.Repeat("word ", 100))
-		}
+		chart := string(job) + strings.Join(lo.Times(15*times, func(i int) string {
+			return fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c%d}, data: {text: %s}}\n", i, strings.Repeat("word ", 100))
+		}), "")
 		requests["workload"][size] = fmt.Sprintf(`{"project": "bench-ml", "duration": "20h", "within": "9d", "workload": %q}`, chart)
 	}
 	for _, name := range slices.Sorted(maps.Keys(requests)) {
