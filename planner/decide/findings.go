@@ -132,8 +132,10 @@ func (f *finder) scarcity() {
 				cited = append(cited, r.Calendar.ID)
 			}
 		}
+		// A tight deadline makes a bad signal of any wait, however plentiful the hardware.
+		lack := lo.Ternary(f.spec.IsJob() && !f.everyScoreLow(), "is not expected in time in any", "is scarce in every")
 		f.add("regional-scarcity", f.grave(), cited,
-			"%s is scarce in every allowed zone of %s, which no quota can change. %s", f.spec.Shape.MachineType, list(catalog.RegionsOf(f.zones)), f.describeElsewhere())
+			"%s %s allowed zone of %s, which no quota can change. %s", f.spec.Shape.MachineType, lack, list(catalog.RegionsOf(f.zones)), f.describeElsewhere())
 	} else if zones := f.zonesWith(plan.NoCapacity); len(zones) > 0 && len(f.windows) == 0 {
 		f.add("no-capacity", plan.Warning, f.plan.Calendar.Evidence, "Calendar mode has no free capacity in %s before the deadline.", list(zones))
 	} else if len(f.offered(f.zones)) == 0 && len(f.zones) > 0 && len(f.windows) == 0 {

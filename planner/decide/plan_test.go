@@ -139,6 +139,24 @@ func TestFindings(t *testing.T) {
 	})
 }
 
+func TestHardwareIsCalledScarceOnlyWhereGoogleScoresItLow(t *testing.T) {
+	type testCase struct {
+		zone          zone
+		request, want string
+	}
+	each(t, map[string]testCase{
+		"low scores": {scarce, h100Days, "is scarce in every allowed zone"},
+		"a short wait, and no slack": {
+			waiting(2 * time.Hour), h100Design + ", duration: 12h, within: 13h, allowedPaths: [flex_start]", "is not expected in time in any allowed zone",
+		},
+	}, func(t *testing.T, c testCase) {
+		findings := only(c.zone).decide(t, c.request).Plan.Findings
+		if len(findings) == 0 || !strings.Contains(findings[0].Message, c.want) {
+			t.Errorf("the findings are %+v, want the first to say that it %s", findings, c.want)
+		}
+	})
+}
+
 func TestEveryRecordThatNeedsAnAnalysisGetsOne(t *testing.T) {
 	d := cloud{zones: zones{centralA: scarce, eastA: plenty}}.decide(t, h100Days+", locations: [us-central1]")
 	want := []string{d.snap.Holdings[0].ID}
