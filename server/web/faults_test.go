@@ -131,7 +131,7 @@ var fieldFaults = map[string]struct {
 		"hardware=&count=&anyOf=h100:many", []string{`anyOf: Shape 1: want a whole number, got "many".`},
 	},
 	"an unknown path": {
-		"allowedPaths=spot&allowedPaths=luck", []string{`allowedPaths: Unknown path "luck"; did you mean "spot"?`},
+		"allowedPaths=spot&allowedPaths=luck", []string{`allowedPaths: Unknown path "luck"; want one of reservation, calendar, flex_start, on_demand, spot.`},
 	},
 	"a tick that is none": {
 		"interruptible=maybe&alternatives=2", []string{`interruptible: Want true or false, got "maybe".`, `alternatives: Want true or false, got "2".`},
@@ -209,7 +209,7 @@ var fieldFaults = map[string]struct {
 		"volumes=pd-standard", []string{"volumes: a3-highgpu-8g cannot attach pd-standard; it takes pd-balanced, pd-ssd, hyperdisk-balanced, hyperdisk-balanced-high-availability, hyperdisk-extreme, hyperdisk-throughput, hyperdisk-ml."},
 	},
 	"several at once": {
-		"duration=12&locations=mars&count=0&project=", []string{"count: Must be at least 1, not 0.", `duration: Cannot read "12" as a duration; write a number with its unit, such as 90m, 12h or 3d.`, `locations: Unknown zone or region "mars"; did you mean "asia"?`, "project: Give the id of the Google Cloud project whose quota applies."},
+		"duration=12&locations=mars&count=0&project=", []string{"count: Must be at least 1, not 0.", `duration: Cannot read "12" as a duration; write a number with its unit, such as 90m, 12h or 3d.`, `locations: Unknown zone or region "mars"; want one such as "asia".`, "project: Give the id of the Google Cloud project whose quota applies."},
 	},
 }
 
