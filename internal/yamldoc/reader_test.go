@@ -116,10 +116,10 @@ func FuzzDocuments(f *testing.F) {
 	})
 }
 
-// BenchmarkManyKeys reads the widest object that the size limit allows.
+// BenchmarkManyKeys reads the widest object that the limits allow.
 func BenchmarkManyKeys(b *testing.B) {
 	var text []byte
-	for i := 0; len(text) < yamldoc.MaxBytes-20; i++ {
+	for i := range yamldoc.MaxValues - 1 {
 		text = fmt.Appendf(text, "k%x: 1\n", i)
 	}
 	for b.Loop() {
