@@ -18,9 +18,11 @@ import (
 // maxBlobBytes is the limit on one stored document, before compression.
 const maxBlobBytes = 64 << 20
 
-// Only a bad option would fail these.
+// Only a bad option would fail these. Each encoder keeps its window for good, and the
+// default of 4 MiB makes a plan hardly smaller.
 var (
-	encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(4), zstd.WithLowerEncoderMem(true))
+	encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(256<<10),
+		zstd.WithEncoderConcurrency(4), zstd.WithLowerEncoderMem(true))
 	decoder, _ = zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxBlobBytes))
 )
 
