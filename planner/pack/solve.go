@@ -29,7 +29,7 @@ func Solve(p Problem) Solution {
 			members = append(members, &jobs[j])
 		}
 		d := newDraft(t, members)
-		s.Optimal = d.solve(workFor(len(group), len(jobs))) && s.Optimal
+		s.Optimal = d.solve(effortFor(int64(len(group)), int64(len(jobs)))) && s.Optimal
 	}
 	for j, c := range jobs {
 		s.Placements[j] = Placement{c.option().index, c.start}
@@ -38,7 +38,7 @@ func Solve(p Problem) Solution {
 }
 
 // solve seats a group's jobs, and says whether it has shown that there is no better way.
-func (d *draft) solve(work int64) (optimal bool) {
+func (d *draft) solve(e effort) (optimal bool) {
 	byPriority := slices.Clone(d.jobs)
 	slices.SortStableFunc(byPriority, func(a, b *contender) int { return cmp.Compare(a.level, b.level) })
 	var best record
@@ -48,7 +48,7 @@ func (d *draft) solve(work int64) (optimal bool) {
 		d.clear()
 	}
 	if len(d.jobs) > 1 {
-		improve(d, &best, work)
+		improve(d, &best, e)
 	}
 	optimal = best.score.ideal() || len(d.jobs) <= provableJobs && prove(d, &best)
 	best.restore(d)
